@@ -1,0 +1,1 @@
+"""Established finite-element codes, tuned for speed, that the benchmark is timed against."""
