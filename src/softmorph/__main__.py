@@ -1,0 +1,3 @@
+from softmorph.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,41 @@
+"""The command line: parse, call, show. Commands import what they need, so `--help` is quick."""
+
+import sys
+from collections.abc import Sequence
+
+import cyclopts
+
+import softmorph
+from softmorph.cli import demo, material, patch
+from softmorph.cli.output import BAD_INPUT, NO_SOLUTION
+from softmorph.errors import InputError, NoSolutionError
+from softmorph.runs import show_progress
+
+_INTERRUPTED = 130
+
+app = cyclopts.App(
+    name="softmorph",
+    help=softmorph.__doc__,
+    version=softmorph.__version__,
+    default_parameter=cyclopts.Parameter(negative=()),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+app.command(demo.demo)
+app.command(material.app)
+app.command(patch.app)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        with show_progress():
+            return app(arguments, exit_on_error=False, print_error=False) or 0
+    except (cyclopts.CycloptsError, InputError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except NoSolutionError as error:
+        print(f"No solution: {error}", file=sys.stderr)
+        return NO_SOLUTION
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return _INTERRUPTED

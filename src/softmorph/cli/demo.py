@@ -1,0 +1,28 @@
+"""`softmorph demo`"""
+
+from pathlib import Path
+
+from softmorph.cli.options import DEFAULT_COMPUTING, Computing
+from softmorph.cli.output import DEFAULT_OUTPUT, Output
+from softmorph.cli.patch.showing import show_search
+
+
+def demo(
+    *,
+    out: Path = Path("softmorph-demo"),
+    computing: Computing = DEFAULT_COMPUTING,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Design a patch from the bundled synthetic tensile test and target.
+
+    Parameters
+    ----------
+    out
+        A folder for design.json, patch.stl and report.html.
+    """
+    from softmorph.patch.designs import reserve_folder
+    from softmorph.studies.demo import run_demo
+
+    reserve_folder(out, stl=True, force=output.force)
+    search = run_demo(seed=computing.seed, jobs=computing.jobs, cache=not computing.no_cache)
+    return show_search(search, out, output)

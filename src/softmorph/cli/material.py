@@ -1,0 +1,79 @@
+"""`softmorph material`"""
+
+from pathlib import Path
+
+import cyclopts
+
+from softmorph.cli.output import DEFAULT_OUTPUT, DONE, Output, aligned, wrote
+
+app = cyclopts.App(name="material", help="Turn test files into a material law.")
+
+
+@app.command
+def fit(
+    *files: Path,
+    compression: list[Path] | None = None,
+    law: str | None = None,
+    max_strain: float | None = None,
+    poisson: float | None = None,
+    width: float | None = None,
+    thickness: float | None = None,
+    gauge: float | None = None,
+    diameter: float | None = None,
+    height: float | None = None,
+    columns: str | None = None,
+    out: Path | None = None,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Fit one law to tension tests, compression tests and their replicates.
+
+    Parameters
+    ----------
+    files
+        Tables of stress and strain, or of force and displacement.
+    compression
+        A compression test whose signs and names do not show that it is one. May be repeated.
+    law
+        neo-hookean, mooney-rivlin, yeoh, ogden or measured. Default: the simplest that fits.
+    max_strain
+        Fit up to this strain, for good. Default: the whole test, narrowed to suit each design.
+    poisson
+        The material's own Poisson's ratio, for the measured law.
+    width
+        Specimen width in mm.
+    thickness
+        Specimen thickness in mm.
+    gauge
+        Gauge length in mm.
+    diameter
+        Diameter in mm of a cylindrical specimen.
+    height
+        Height in mm of compression specimens, where it is not --gauge.
+    columns
+        Headings for files that have none, such as "stress (MPa),stretch".
+    out
+        Save the material here, with a PNG of the fit beside it.
+    """
+    from softmorph import materials
+
+    material = materials.fit(
+        *files,
+        compression=compression or (),
+        law=law,
+        max_strain=max_strain,
+        poisson=poisson,
+        width=width,
+        thickness=thickness,
+        gauge=gauge,
+        diameter=diameter,
+        height=height,
+        columns=columns.split(",") if columns else None,
+    )
+    paths = material.write(out, force=output.force) if out else []
+    result = material.model_dump(
+        include={"law", "parameters", "strain_range", "tested_range", "r2"}
+    )
+    result |= {"young_mpa": material.young_mpa, "files": list(map(str, paths))}
+    hint = ["Pass --out material.json to save the fit and plot it."]
+    output.show(result, aligned(material.facts()) + (wrote(paths) or hint))
+    return DONE

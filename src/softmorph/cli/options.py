@@ -1,0 +1,58 @@
+"""Options that several commands share."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+MaterialOption = Annotated[
+    str,
+    Parameter(help="A preset (silk), a law (neo-hookean:mu=1), a saved fit, or a test file."),
+]
+
+
+@Parameter(name="*", group="Computing")
+@dataclass(frozen=True, kw_only=True)
+class Computing:
+    """
+    Parameters
+    ----------
+    seed
+        The same seed gives the same result, whatever --jobs is.
+    jobs
+        Worker processes. Default: all cores.
+    no_cache
+        Neither read nor store trained models.
+    """
+
+    seed: int = 0
+    jobs: int | None = None
+    no_cache: bool = False
+
+
+@Parameter(name="*", group="Load")
+@dataclass(frozen=True, kw_only=True)
+class Loading:
+    """
+    Parameters
+    ----------
+    cells
+        Solve a patch of this many cells a side. Default: one cell of an endless sheet.
+    grips
+        How the patch is held. Default: sliding.
+    max_strain
+        The last nominal strain, as a fraction. Default: 0.15.
+    steps
+        How many evenly spaced strains to report. Default: 30.
+    accuracy
+        Default: normal.
+    """
+
+    cells: int | None = None
+    grips: Literal["sliding", "clamped"] | None = None
+    max_strain: float | None = None
+    steps: int | None = None
+    accuracy: Literal["draft", "normal", "fine"] | None = None
+
+
+DEFAULT_COMPUTING, DEFAULT_LOADING = Computing(), Loading()

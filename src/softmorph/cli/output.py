@@ -1,0 +1,48 @@
+"""How every command shows its result."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from cyclopts import Parameter
+
+DONE, BAD_INPUT, NO_SOLUTION = 0, 2, 3
+
+
+@Parameter(name="*", group="Output")
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    """
+    Parameters
+    ----------
+    json
+        Print one JSON object instead of text.
+    force
+        Replace files that exist.
+    """
+
+    json: bool = False
+    force: bool = False
+
+    def show(self, result: Mapping[str, Any], lines: Iterable[str]) -> None:
+        print(json.dumps(result, allow_nan=False) if self.json else "\n".join(lines))
+
+
+DEFAULT_OUTPUT = Output()
+
+
+def aligned(facts: Mapping[str, str]) -> list[str]:
+    width = max(map(len, facts))
+    return [f"{name:<{width}}  {value}" for name, value in facts.items()]
+
+
+def wrote(paths: Iterable[object]) -> list[str]:
+    names = ", ".join(map(str, paths))
+    return [f"Wrote {names}"] if names else []
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        print(f"Warning: {message}", file=sys.stderr)

@@ -1,0 +1,15 @@
+"""`softmorph patch`"""
+
+import cyclopts
+
+from softmorph.cli.patch import designing, learning, simulating
+
+app = cyclopts.App(name="patch", help="Simulate and design auxetic patches.")
+for command in (
+    designing.design,
+    simulating.simulate,
+    simulating.sweep,
+    learning.learn,
+    learning.predict,
+):
+    app.command(command)

@@ -1,0 +1,107 @@
+"""`patch simulate` and `patch sweep`"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from softmorph.cli.options import (
+    DEFAULT_COMPUTING,
+    DEFAULT_LOADING,
+    Computing,
+    Loading,
+    MaterialOption,
+)
+from softmorph.cli.output import DEFAULT_OUTPUT, DONE, NO_SOLUTION, Output, warn, wrote
+from softmorph.cli.patch.showing import curve_lines, show_rows
+from softmorph.errors import InputError
+from softmorph.files.numerals import parse_assignments
+from softmorph.files.storage import require_writable
+
+
+def simulate(
+    shape: str,
+    /,
+    *parameters: str,
+    material: MaterialOption = "",
+    loading: Loading = DEFAULT_LOADING,
+    periodic: bool = False,
+    thickness: float | None = None,
+    out: Path | None = None,
+    computing: Computing = DEFAULT_COMPUTING,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Pull one patch, and print its stress and Poisson curves.
+
+    Parameters
+    ----------
+    shape
+        A family (sinusoid), or a design.json, whose material and load are then the defaults.
+    parameters
+        The family's lengths in mm, such as wavelength=9 ligament=1.1 amplitude=0.5.
+    periodic
+        Solve the periodic cell even if the design.json names a cell count.
+    thickness
+        Sheet thickness in mm. It does not change the curves. Default: 1.
+    out
+        A folder for design.json and report.html.
+    """
+    from softmorph import patch
+    from softmorph.patch.designs import reserve_folder
+    from softmorph.patch.geometry import FAMILIES, family_named
+
+    if out:
+        reserve_folder(out, stl=False, force=output.force)
+    changes: dict[str, Any] = asdict(loading) | {"periodic": periodic}
+    if parameters or shape.casefold() in FAMILIES:
+        chosen = family_named(shape).from_parameters(parse_assignments(" ".join(parameters)))
+        if not material:
+            raise InputError("--material is missing. Try --material silk, or name a test file.")
+        pull = patch.Pull.evenly().changed(**changes)
+        thickness = patch.Sheet.thickness_mm if thickness is None else thickness
+        design = patch.Design.simulate(chosen, material, pull, thickness)
+    else:
+        design = patch.Design.read(shape, material or None, thickness, **changes)
+    paths = design.write(out, force=output.force) if out else []
+    response = design.response
+    warn(design.cautions)
+    result = {
+        **response.as_lists(),
+        "local_strain": response.local_strain,
+        "stopped_at": response.stopped_at,
+        "warnings": design.cautions,
+        "files": list(map(str, paths)),
+    }
+    output.show(result, curve_lines(response) + wrote(paths))
+    return DONE if response.stopped_at is None else NO_SOLUTION
+
+
+def sweep(
+    patches: Path,
+    /,
+    *,
+    material: MaterialOption,
+    family: str = "sinusoid",
+    loading: Loading = DEFAULT_LOADING,
+    out: Path | None = None,
+    computing: Computing = DEFAULT_COMPUTING,
+    output: Output = DEFAULT_OUTPUT,
+) -> int:
+    """Simulate every patch in a table, on all cores.
+
+    Parameters
+    ----------
+    patches
+        A table with one column for each parameter.
+    family
+        The family that the rows belong to.
+    out
+        Save every curve in this CSV file.
+    """
+    from softmorph import patch
+
+    if out:
+        require_writable(out, force=output.force)
+    shapes = patch.read_shapes(patches, family)
+    given = {name: value for name, value in asdict(loading).items() if value is not None}
+    results = patch.sweep(shapes, material, jobs=computing.jobs, **given)
+    return show_rows(shapes, results, "Simulated", out, output)

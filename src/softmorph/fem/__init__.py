@@ -1,0 +1,1 @@
+"""Finite-strain finite elements. This package knows no design and no network."""

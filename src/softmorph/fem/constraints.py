@@ -1,0 +1,74 @@
+"""Supports, grips and periodic ties, as one linear map from the unknowns to the displacements."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from softmorph.arrays import Floats, Indices
+from softmorph.fem.mesh import Mesh
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    """Each displacement is a weighted sum of a few entries of the state.
+
+    The state is the unknowns followed by the load, so the solver needs no special case for
+    prescribed displacements. Entries with zero weight are unused.
+    """
+
+    slots: Indices  # (node, axis, term)
+    weights: Floats
+    unknowns: int
+
+    def expand(self, state: Floats) -> Floats:
+        return (state[self.slots] * self.weights).sum(axis=-1)
+
+    def row(self, nodes: Indices, axis: int, shares: Floats | float = 1.0) -> Floats:
+        """The row that turns a state into a weighted sum of the nodes' displacements."""
+        weights = self.weights[nodes, axis].T * shares
+        row = np.zeros(self.unknowns + 1)
+        np.add.at(row, self.slots[nodes, axis].T, weights)
+        return row
+
+
+class Constraints:
+    """Collects conditions. A displacement is its leader's, plus a shared shift, plus the load's."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        self._leader = np.arange(len(mesh.nodes))
+        self._held = np.zeros(mesh.nodes.shape, dtype=bool)
+        self._shift = np.full(mesh.nodes.shape, -1)
+        self._per_load = np.zeros(mesh.nodes.shape)
+        self._shifts = 0
+
+    def hold(self, nodes: Indices, axis: int) -> None:
+        """Take away the nodes' own freedom along an axis."""
+        self._held[self._leader[nodes], axis] = True
+
+    def tie(self, followers: Indices, leaders: Indices) -> None:
+        """Make nodes move with other nodes, along every axis."""
+        self._leader[followers] = leaders
+        self._leader = self._leader[self._leader]
+
+    def drive(self, nodes: Indices, axis: int, per_load: float) -> None:
+        """Add a displacement in proportion to the load."""
+        self._per_load[nodes, axis] += per_load
+
+    def shift_together(self, nodes: Indices, axis: int) -> None:
+        """Add one unknown displacement that the nodes share, with no net force on it."""
+        self._shift[nodes, axis] = self._shifts
+        self._shifts += 1
+
+    def reduce(self) -> Reduction:
+        free = ~self._held & (self._leader == np.arange(len(self._leader)))[:, None]
+        # Wholly free nodes come first, so that their unknowns pair up for the factorisation.
+        whole = free.all(axis=1, keepdims=True)
+        order = np.concatenate([np.flatnonzero(free & whole), np.flatnonzero(free & ~whole)])
+        number = np.zeros(free.shape, dtype=np.int64)
+        number.flat[order] = np.arange(len(order))
+        unknowns = len(order) + self._shifts
+        slots, weights = np.full((*free.shape, 3), unknowns), np.empty((*free.shape, 3))
+        slots[..., 0], weights[..., 0] = number[self._leader], free[self._leader]
+        slots[..., 1], weights[..., 1] = len(order) + self._shift, self._shift >= 0
+        weights[..., 2] = self._per_load
+        return Reduction(slots, weights, unknowns)

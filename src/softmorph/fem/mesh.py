@@ -1,0 +1,64 @@
+"""A mesh, and the larger meshes made by repeating it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from softmorph.arrays import Floats, Indices
+from softmorph.fem.elements import QUADRATIC_TRIANGLE, Element, Quadrature, integrate_over
+
+COINCIDENT = 1e-9  # nodes closer than this share of the mesh's extent are one point
+_MIRRORED_TRIANGLE = [0, 2, 1, 5, 4, 3]
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    nodes: Floats  # (node, axis)
+    elements: Indices  # (element, node)
+    element: Element = QUADRATIC_TRIANGLE
+
+    @cached_property
+    def quadrature(self) -> Quadrature:
+        return integrate_over(self.element, self.nodes[self.elements].transpose(1, 2, 0))
+
+    @cached_property
+    def tolerance(self) -> float:
+        return COINCIDENT * float(np.abs(self.nodes).max())
+
+    def nodes_at(self, axis: int, coordinate: float) -> Indices:
+        return np.flatnonzero(np.abs(self.nodes[:, axis] - coordinate) <= self.tolerance)
+
+
+def repeat(mesh: Mesh, size: tuple[float, float], counts: tuple[int, int], mirror: bool) -> Mesh:
+    """Copies of a triangle mesh side by side, unjoined; with `mirror`, each reflects the last."""
+    nodes, elements = [], []
+    for copy, place in enumerate(np.ndindex(counts)):
+        flipped = mirror & (np.array(place) % 2 == 1)
+        nodes.append(np.where(flipped, size - mesh.nodes, mesh.nodes) + np.multiply(place, size))
+        order = _MIRRORED_TRIANGLE if flipped.sum() == 1 else slice(None)
+        elements.append(mesh.elements[:, order] + copy * len(mesh.nodes))
+    return Mesh(np.vstack(nodes), np.vstack(elements))
+
+
+def weld(mesh: Mesh) -> Mesh:
+    """Join coincident nodes and keep the largest connected body."""
+    count = len(mesh.nodes)
+    twins = KDTree(mesh.nodes).query_pairs(mesh.tolerance, output_type="ndarray")
+    point = _components(twins[:, 0], twins[:, 1], count)
+    elements = point[mesh.elements]
+    first = np.repeat(elements[:, 0], elements.shape[1])
+    body = _components(first, elements.ravel(), count)[elements[:, 0]]
+    kept = elements[body == np.bincount(body).argmax()]
+    used, renumbered = np.unique(kept, return_inverse=True)
+    nodes = np.empty_like(mesh.nodes)
+    nodes[point] = mesh.nodes
+    return Mesh(nodes[used], renumbered.reshape(kept.shape), mesh.element)
+
+
+def _components(starts: Indices, ends: Indices, count: int) -> Indices:
+    links = sparse.coo_array((np.ones(len(starts)), (starts, ends)), shape=(count, count))
+    return connected_components(links, directed=False)[1].astype(np.int64)

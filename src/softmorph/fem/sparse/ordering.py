@@ -1,0 +1,146 @@
+"""The order in which to eliminate pairs of unknowns, and the pattern of the factor it gives."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from softmorph.arrays import Indices
+from softmorph.fem.compiled import kernel
+
+
+class Pattern(NamedTuple):
+    """The 2 x 2 blocks of a lower triangular factor, in elimination order."""
+
+    rank: Indices  # the turn of each pair of unknowns
+    column_starts: Indices  # each column begins with its diagonal block
+    rows: Indices
+    row_starts: Indices  # the blocks left of the diagonal again, by row:
+    row_columns: Indices  # their columns,
+    row_blocks: Indices  # and their places in `rows`
+
+
+def analyse(members: Indices, count: int) -> Pattern:
+    """Plan the factor of `count` pairs, given the pairs that each element couples (-1 for none)."""
+    rank, starts, degrees, pool = _eliminate(*_neighbours(members, count))
+    return Pattern(rank, *_lay_out(rank, starts, degrees, pool))
+
+
+@kernel
+def _neighbours(members: Indices, count: int) -> tuple[Indices, Indices, Indices]:
+    """Each pair's neighbours, as pool[start : start + degree], with room up to the next start."""
+    starts, degrees = np.zeros(count + 1, np.int64), np.zeros(count, np.int64)
+    seen = np.zeros(count, np.int64)
+    cliques, sizes = np.empty(members.shape, np.int64), np.zeros(len(members), np.int64)
+    for element in range(len(members)):
+        for pair in members[element]:
+            if pair >= 0 and seen[pair] != element + 1:
+                seen[pair] = element + 1
+                cliques[element, sizes[element]] = pair
+                sizes[element] += 1
+        for index in range(sizes[element]):
+            starts[cliques[element, index] + 1] += sizes[element] + 1
+    for pair in range(count):
+        starts[pair + 1] += starts[pair]
+    pool = np.empty(2 * starts[count], np.uint32)
+    for element in range(len(members)):
+        for index in range(sizes[element]):
+            pair = cliques[element, index]
+            for other in range(sizes[element]):
+                pool[starts[pair] + degrees[pair]] = cliques[element, other]
+                degrees[pair] += 1
+    for pair in range(count):
+        kept, seen[pair] = 0, -pair - 1
+        for place in range(starts[pair], starts[pair] + degrees[pair]):
+            if seen[pool[place]] != -pair - 1:
+                seen[pool[place]] = -pair - 1
+                pool[starts[pair] + kept] = pool[place]
+                kept += 1
+        degrees[pair] = kept
+    return starts, degrees, pool
+
+
+@kernel
+def _eliminate(
+    starts: Indices, degrees: Indices, pool: Indices
+) -> tuple[Indices, Indices, Indices, Indices]:
+    """Minimum degree on the explicit graph. A pair's neighbours at its turn are its column."""
+    count = len(degrees)
+    rank, waiting = np.empty(count, np.uint32), np.empty(count, np.int64)
+    limits, seen = np.empty(count, np.int64), np.zeros(count, np.int64)
+    for pair in range(count):
+        waiting[pair], limits[pair] = pair, starts[pair + 1]
+    used, turn, stamp = starts[count], 0, 0
+    while turn < count:
+        left, least, kept = count - turn, count, 0
+        for index in range(left):
+            least = min(least, degrees[waiting[index]])
+        for index in range(left):
+            pair = waiting[index]
+            if degrees[pair] > least:
+                waiting[kept] = pair
+                kept += 1
+                continue
+            rank[pair] = turn
+            turn += 1
+            first, last = starts[pair], starts[pair] + degrees[pair]
+            for place in range(first, last):
+                other = pool[place]
+                source = starts[other]
+                needed = degrees[other] + degrees[pair]
+                if source + needed > limits[other]:
+                    if used + 2 * needed > len(pool):
+                        pool = _grown(pool, 2 * (used + needed))
+                    starts[other], limits[other] = used, used + 2 * needed
+                    used += 2 * needed
+                stamp += 1
+                seen[other], end = stamp, starts[other]
+                for old in range(source, source + degrees[other]):
+                    neighbour = pool[old]
+                    pool[end], seen[neighbour] = neighbour, stamp
+                    end += neighbour != pair
+                for new in range(first, last):
+                    pool[end] = pool[new]
+                    end += seen[pool[new]] != stamp
+                degrees[other] = end - starts[other]
+    return rank, starts, degrees, pool
+
+
+@kernel
+def _grown(pool: Indices, size: int) -> Indices:
+    larger = np.empty(size, np.uint32)
+    for place in range(len(pool)):
+        larger[place] = pool[place]
+    return larger
+
+
+@kernel
+def _lay_out(
+    rank: Indices, starts: Indices, degrees: Indices, pool: Indices
+) -> tuple[Indices, Indices, Indices, Indices, Indices]:
+    count = len(rank)
+    column_starts, row_starts = np.zeros(count + 1, np.uint32), np.zeros(count + 1, np.uint32)
+    for pair in range(count):
+        column_starts[rank[pair] + 1] = degrees[pair] + 1
+        for place in range(starts[pair], starts[pair] + degrees[pair]):
+            row_starts[rank[pool[place]] + 1] += 1
+    row_ends, column_ends = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    for turn in range(count):
+        row_ends[turn], column_ends[turn] = row_starts[turn], column_starts[turn] + 1
+        column_starts[turn + 1] += column_starts[turn]
+        row_starts[turn + 1] += row_starts[turn]
+    rows = np.empty(column_starts[count], np.uint32)
+    row_columns = np.empty(row_starts[count], np.uint32)
+    row_blocks = np.empty(row_starts[count], np.uint32)
+    for pair in range(count):
+        for place in range(starts[pair], starts[pair] + degrees[pair]):
+            row = rank[pool[place]]
+            row_columns[row_ends[row]] = rank[pair]
+            row_ends[row] += 1
+    # Going through the rows in order leaves every column sorted.
+    for row in range(count):
+        rows[column_starts[row]] = row
+        for index in range(row_starts[row], row_starts[row + 1]):
+            column = row_columns[index]
+            rows[column_ends[column]], row_blocks[index] = row, column_ends[column]
+            column_ends[column] += 1
+    return column_starts, rows, row_starts, row_columns, row_blocks

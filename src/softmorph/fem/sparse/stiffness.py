@@ -1,0 +1,113 @@
+"""Element matrices, summed through the constraints straight into the factor's storage."""
+
+import numpy as np
+
+from softmorph.arrays import Floats, Indices
+from softmorph.fem.compiled import kernel
+from softmorph.fem.constraints import Reduction
+from softmorph.fem.sparse import factors
+from softmorph.fem.sparse.ordering import analyse
+
+
+class Stiffness:
+    def __init__(self, elements: Indices, reduction: Reduction) -> None:
+        self._unknowns = reduction.unknowns
+        locals_, slots, shares = _terms(elements, reduction.slots, reduction.weights)
+        pairs = np.where(slots < self._unknowns, slots >> 1, -1)
+        self._pattern = analyse(pairs, (self._unknowns + 1) // 2)
+        size = elements.shape[1] * reduction.slots.shape[1]
+        self._routes = _route(locals_, slots, shares, size, self._unknowns, *self._pattern[:3])
+        stored = 4 * len(self._pattern.rows)
+        self._entries = np.empty(stored + self._unknowns + 1)
+        self._blocks = self._entries[:stored].reshape(-1, 4)
+        self._load_column = self._entries[stored:]
+
+    def assemble(self, matrices: Floats) -> Floats:
+        """Take the elements' upper triangles; return how each force changes with the load."""
+        _scatter(matrices.ravel(), *self._routes, self._entries)
+        if self._unknowns % 2:  # the last unknown's partner is a dummy, with a plain diagonal
+            odd = self._blocks[self._pattern.column_starts[self._pattern.rank[-1]]]
+            odd[3] = abs(odd[0])
+        return self._load_column.copy()
+
+    def factorise(self) -> bool:
+        """Factor what was last assembled, and say whether it is positive definite."""
+        return factors.factorise(self._blocks, *self._pattern[1:]) == 0
+
+    def relieve(self, forces: Floats) -> Floats:
+        """The change of state that cancels `forces` at constant load, by the last factors."""
+        return factors.cancel(forces, self._blocks, *self._pattern[:3])
+
+
+@kernel
+def _terms(elements: Indices, slots: Indices, weights: Floats) -> tuple[Indices, Indices, Floats]:
+    """For each element, its (local freedom, state entry, weight) triples, padded with slot -1."""
+    (count, nodes), (_, axes, terms) = elements.shape, slots.shape
+    shape = count, nodes * axes * terms
+    locals_, entries, shares = np.empty(shape, np.int64), np.empty(shape, np.int64), np.empty(shape)
+    for element in range(count):
+        found = 0
+        for node in range(nodes):
+            for axis in range(axes):
+                for term in range(terms):
+                    locals_[element, found] = node * axes + axis
+                    entries[element, found] = slots[elements[element, node], axis, term]
+                    shares[element, found] = weights[elements[element, node], axis, term]
+                    found += shares[element, found] != 0
+        for rest in range(found, shape[1]):
+            entries[element, rest] = -1
+    return locals_, entries, shares
+
+
+@kernel
+def _route(
+    locals_: Indices,
+    slots: Indices,
+    shares: Floats,
+    size: int,
+    load: int,
+    rank: Indices,
+    column_starts: Indices,
+    rows: Indices,
+) -> tuple[Indices, Indices, Floats]:
+    """Sources, targets and weights for entries[targets] += weights * matrices[sources]."""
+    count, total = len(slots), 0
+    found = np.zeros(count, np.int64)
+    for element in range(count):
+        for slot in slots[element]:
+            found[element] += slot >= 0
+        total += found[element] * (found[element] + 1) // 2
+    sources, targets = np.empty(total, np.uint32), np.empty(total, np.uint32)
+    weights = np.empty(total)
+    filled, block, last_row, last_column = 0, 0, -1, -1
+    for element in range(count):
+        for first in range(found[element]):
+            i, one = locals_[element, first], slots[element, first]
+            for second in range(first, found[element]):
+                j, other = locals_[element, second], slots[element, second]
+                sources[filled] = (i * size - i * (i + 1) // 2 + j) * count + element
+                # An entry and its transpose both land on the diagonal when they share an unknown.
+                copies = 2 if one == other and first != second else 1
+                weights[filled] = copies * shares[element, first] * shares[element, second]
+                if max(one, other) == load:
+                    targets[filled] = 4 * len(rows) + min(one, other)
+                else:
+                    here, there = 2 * rank[one >> 1] + (one & 1), 2 * rank[other >> 1] + (other & 1)
+                    row, column = max(here, there), min(here, there)
+                    if row >> 1 != last_row or column >> 1 != last_column:
+                        last_row, last_column = row >> 1, column >> 1
+                        block = column_starts[last_column]
+                        while rows[block] != last_row:
+                            block += 1
+                    targets[filled] = 4 * block + 2 * (row & 1) + (column & 1)
+                filled += 1
+    return sources, targets, weights
+
+
+@kernel
+def _scatter(
+    matrices: Floats, sources: Indices, targets: Indices, weights: Floats, entries: Floats
+) -> None:
+    entries.fill(0.0)
+    for index in range(len(sources)):
+        entries[targets[index]] += weights[index] * matrices[sources[index]]

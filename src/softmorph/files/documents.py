@@ -1,0 +1,54 @@
+"""Saved documents: JSON that names its format and version, checked on the way in."""
+
+import json
+from os import PathLike
+from pathlib import Path
+from typing import ClassVar, Self
+
+import pydantic
+
+import softmorph
+from softmorph.errors import InputError
+from softmorph.files.storage import read_bytes, write_atomically
+
+
+class Record(pydantic.BaseModel):
+    """An immutable part of a document."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Document(Record):
+    FORMAT: ClassVar[str]
+    VERSION: ClassVar[int]
+
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> Path:
+        stamp = {"format": self.FORMAT, "version": self.VERSION, "softmorph": softmorph.__version__}
+        text = json.dumps(stamp | self.model_dump(mode="json"), indent=1, allow_nan=False)
+        return write_atomically(Path(path), text + "\n", force=force)
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> Self:
+        content = read_bytes(Path(path))
+        try:
+            fields = json.loads(content)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path} is cut short, or is not a {cls.FORMAT} file.") from error
+        found = fields.pop("format", None) if isinstance(fields, dict) else None
+        if found != cls.FORMAT:
+            kind = f"a {found} file" if found else "some other JSON file"
+            raise InputError(f"{path} is {kind}, not a {cls.FORMAT} file.")
+        version = fields.pop("version", None)
+        if version != cls.VERSION:
+            raise InputError(
+                f"{path} has format version {version}; this softmorph reads version "
+                f"{cls.VERSION}. Upgrade softmorph."
+            )
+        fields.pop("softmorph", None)
+        try:
+            return cls.model_validate(fields)
+        except pydantic.ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"])) or "its top level"
+            problem = first["msg"].removeprefix("Value error, ").rstrip(".")
+            raise InputError(f"{path} is damaged at {place}: {problem}.") from error

@@ -1,0 +1,75 @@
+"""Numbers as people and spreadsheets spell them."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from softmorph.errors import InputError
+
+_NUMBER = re.compile(r"[+-]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?%?")
+_GROUPED = {
+    mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{group}\d{{3}})+(\{mark}\d*)?%?")
+    for mark, group in (".,", ",.")
+}
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}%?")
+_SPACED_GROUP = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(\D|$))|\s+(?=%)")
+_OTHER = {".": ",", ",": "."}
+
+
+def tidy(cell: str) -> str:
+    """A cell with typographic minus signs and spaced thousands made plain."""
+    return _SPACED_GROUP.sub("", cell.replace("\u2212", "-").replace("\u2013", "-"))
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None or _NUMBER.fullmatch(tidy(cell)) is not None
+
+
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """The decimal marks that these cells prove to be in use; 1,234 proves neither."""
+    return {mark for cell in cells if is_number(cell) and (mark := _own_mark(tidy(cell)))}
+
+
+def parse_number(cell: str, marks: set[str]) -> float:
+    """Read a cell, given the marks that its neighbours use. A ValueError says what is wrong."""
+    text = tidy(cell)
+    if not _NUMBER.fullmatch(text):
+        raise ValueError("is not a number" if text else "is empty")
+    mark = _own_mark(text)
+    if mark is None and len(marks) == 1:
+        (mark,) = marks
+    elif mark is None and ("," in text or (marks and "." in text)):
+        raise ValueError("could hold a decimal or a thousands mark; use decimal points")
+    mark = mark or "."
+    if text.count(mark) > 1 or (_OTHER[mark] in text and not _GROUPED[mark].fullmatch(text)):
+        raise ValueError("is not a number")
+    value = float(text.rstrip("%").replace(_OTHER[mark], "").replace(mark, "."))
+    if not math.isfinite(value):
+        raise ValueError("is too large")
+    return value
+
+
+def parse_assignments(text: str) -> dict[str, float]:
+    """Typed pairs such as 'c10=0.2, c01=0.05' or 'wavelength=9 ligament=1,1'."""
+    values: dict[str, float] = {}
+    joined = re.sub(r"\s*=\s*", "=", text)
+    for pair in filter(None, re.split(r"[,;]?\s+|[,;](?=[^\W\d])", joined)):
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"'{pair}' is not of the form name=number.")
+        if name.casefold() in values:
+            raise InputError(f"{name} is given twice. Keep one.")
+        try:
+            if value.endswith("%"):
+                raise ValueError("is not a plain number")
+            values[name.casefold()] = parse_number(value, set())
+        except ValueError as error:
+            raise InputError(f"{name}: '{value}' {error}. Write it like {name}=1.5.") from None
+    return values
+
+
+def _own_mark(text: str) -> str | None:
+    last = max(text.rfind("."), text.rfind(","))
+    if last < 0 or _EITHER.fullmatch(text):
+        return None
+    return _OTHER[text[last]] if text.count(text[last]) > 1 else text[last]

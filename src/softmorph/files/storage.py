@@ -1,0 +1,72 @@
+"""Reading and writing whole files, with nothing lost and no traceback."""
+
+import contextlib
+import csv
+import io
+import os
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+
+import platformdirs
+
+from softmorph.errors import InputError
+
+LARGEST_FILE_BYTES = 50_000_000
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if len(content) > LARGEST_FILE_BYTES:
+        raise InputError(f"{path} is over {LARGEST_FILE_BYTES // 10**6} MB. Export fewer rows.")
+    return content
+
+
+def require_writable(*paths: Path, force: bool = False) -> None:
+    """Refuse a destination before any work is spent on filling it."""
+    for path in paths:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Give --out a file name.")
+        if path.exists() and not force:
+            raise InputError(f"{path} exists. Choose another --out, or pass --force to replace it.")
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise InputError(f"{folder} is not a folder that can be written. Choose another --out.")
+
+
+def write_atomically(path: Path, content: bytes | str, *, force: bool = False) -> Path:
+    """Write all of a file or none of it."""
+    require_writable(path, force=force)
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+    return path
+
+
+def write_csv(path: Path, rows: Iterable[Iterable[float | str]], *, force: bool = False) -> Path:
+    """Write a table. Text that a spreadsheet would run as a formula is marked as text."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        (
+            f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+            for cell in row
+        )
+        for row in rows
+    )
+    return write_atomically(path, text.getvalue(), force=force)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SOFTMORPH_CACHE") or platformdirs.user_cache_dir("softmorph"))

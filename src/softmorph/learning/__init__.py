@@ -1,0 +1,1 @@
+"""Networks, training and sampling. This package knows no mechanics; only `training` needs JAX."""

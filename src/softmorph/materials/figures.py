@@ -1,0 +1,49 @@
+"""The picture of a fit."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from softmorph.materials.homogeneous import uniaxial_stress
+from softmorph.reports import style
+
+if TYPE_CHECKING:
+    from softmorph.materials.material import Material
+
+_UNFITTED_RANGE = (-0.2, 0.4)
+_MOST_LABELS = 6
+
+
+def plot_fit(material: "Material") -> Figure:
+    """The fitted range, beside the whole of the tests where they go further."""
+    low, high = material.strain_range or _UNFITTED_RANGE
+    further = any(not low <= curve.strain[-1] <= high for curve in material.curves)
+    figure, panels = style.panels(2 if further else 1)
+    strain = np.linspace(low, high, 200)
+    label = f"{material.law} law" + (f", R\u00b2 = {material.r2:.4f}" if material.r2 else "")
+    for axes, whole in zip(panels, (False, True), strict=False):
+        _plot_tests(axes, material, (-np.inf, np.inf) if whole else (low, high))
+        axes.plot(
+            100 * strain, uniaxial_stress(material.model, strain), color=style.RESULT, label=label
+        )
+        axes.set(xlabel="Nominal strain (%)", ylabel="Nominal stress (MPa)")
+        if further:
+            axes.set_title("Whole test" if whole else "Fitted range")
+    style.legend(panels[0])
+    return figure
+
+
+def _plot_tests(axes: Axes, material: "Material", shown: tuple[float, float]) -> None:
+    for index, curve in enumerate(material.curves):
+        strain, stress = np.array([curve.strain, curve.stress_mpa])
+        within = (strain >= shown[0]) & (strain <= shown[1])
+        axes.plot(
+            100 * strain[within],
+            stress[within],
+            "o",
+            markersize=3.5,
+            color=style.DATA[index % len(style.DATA)],
+            label=curve.name if index < _MOST_LABELS else None,
+        )

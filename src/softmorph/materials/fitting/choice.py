@@ -1,0 +1,77 @@
+"""Pick the simplest stable law that follows the readings."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from softmorph.errors import InputError
+from softmorph.fem.laws import PlaneLaw
+from softmorph.materials.curves import Curve
+from softmorph.materials.fitting import rubber
+from softmorph.materials.fitting.measured import measured
+from softmorph.materials.fitting.points import Points
+from softmorph.materials.homogeneous import is_stable, uniaxial_stress
+
+_RUBBERS = {
+    "neo-hookean": rubber.neo_hookean,
+    "mooney-rivlin": rubber.mooney_rivlin,
+    "yeoh": rubber.yeoh,
+    "ogden": rubber.ogden,
+}
+_YIELDED_POISSON, _RUBBERY_POISSON = 0.3, 0.49  # a uniaxial test does not measure it
+_YIELDED_SLOPE = 0.6  # of the early slope
+_AS_GOOD = 1.25  # errors within this factor are a tie, and the simpler law wins
+_NEGLIGIBLE_ERROR = 0.002
+# A curve that does not yield keeps a rubber law, whose other load cases rest on theory, unless
+# that law misses by this much and the measured one is several times closer.
+_TOLERABLE_ERROR, _MUCH_CLOSER = 0.03, 3.0
+_NOTCH_REACH = 2.0  # a rubber law must stay stable to this multiple of the range, for notches
+
+
+def choose_law(
+    curves: Sequence[Curve], points: Points, name: str | None, poisson: float | None
+) -> PlaneLaw:
+    """The best law called `name`, or of any kind. A given `poisson` calls for `measured`."""
+    yielded = any(_yields(curve) for curve in curves if curve.in_tension)
+    errors: dict[PlaneLaw, float] = {}
+    for kind, fit in _RUBBERS.items():
+        if name == kind or (name is None and poisson is None):
+            errors |= _stable(fit(points), points, (1 + points.reach) ** _NOTCH_REACH - 1)
+    rubber_error = min(errors.values(), default=np.inf)
+    if name == "measured" or (name is None and (yielded or rubber_error > _TOLERABLE_ERROR)):
+        if poisson is None:
+            poisson = _YIELDED_POISSON if yielded else _RUBBERY_POISSON
+        own = dict(list(_stable(measured(points, poisson), points, points.reach).items())[:1])
+        if yielded or _MUCH_CLOSER * min(own.values(), default=np.inf) < rubber_error:
+            errors = own | errors
+    if not errors:
+        raise InputError(
+            f"No stable {name or 'elastic'} law follows {curves[0].name} up to "
+            f"{points.reach:.0%} strain. Lower --max-strain, or try another --law."
+        )
+    enough = max(_AS_GOOD * min(errors.values()), _NEGLIGIBLE_ERROR)
+    return next(law for law, error in errors.items() if error <= enough)
+
+
+def _stable(laws: Iterator[PlaneLaw], points: Points, reach: float) -> dict[PlaneLaw, float]:
+    return {
+        law: points.error(uniaxial_stress(law, points.strain))
+        for law in laws
+        if is_stable(law, reach)
+    }
+
+
+def _yields(curve: Curve) -> bool:
+    """Whether Kirchhoff stress against log strain flattens out. Rubber's only steepens."""
+    logs = np.log1p(curve.strain)
+    kirchhoff = np.multiply(curve.stress_mpa, np.exp(logs))
+    # Slopes over growing shares of the range, each fitted with an intercept to ignore preload.
+    edges = logs[-1] * np.array([0.0, 1 / 64, 1 / 16, 1 / 4, 1 / 2, 1])
+    slopes, start = [], 0.0
+    for edge in edges[1:]:
+        window = (logs >= start) & (logs <= edge)
+        carries_load = kirchhoff[window].max(initial=0) > 0.15 * kirchhoff.max() * np.exp(-logs[-1])
+        if len(np.unique(logs[window])) >= 3 and carries_load:
+            slopes.append(np.polyfit(logs[window], kirchhoff[window], 1)[0])
+            start = edge
+    return bool(slopes) and min(slopes) < _YIELDED_SLOPE * slopes[0]

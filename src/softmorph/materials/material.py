@@ -1,0 +1,187 @@
+"""A material: a law, the tests behind it, and how far it can be trusted."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import pydantic
+
+from softmorph.errors import InputError
+from softmorph.fem.laws import PlaneLaw
+from softmorph.files.documents import Document, Record
+from softmorph.files.storage import require_writable, write_atomically
+from softmorph.materials import catalogue, homogeneous
+from softmorph.materials.curves import Curve
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_LEAST_R2 = 0.7
+
+
+class FitChoices(Record):
+    """What the user fixed. The rest is chosen again whenever the law is refitted."""
+
+    law: str | None = None
+    max_strain: float | None = None
+    poisson: float | None = None
+
+
+class Material(Document):
+    FORMAT = "softmorph material"
+    VERSION = 1
+
+    name: str
+    origin: str = ""  # for a preset, where its numbers come from
+    law: str
+    parameters: catalogue.Parameters
+    strain_range: tuple[float, float] | None = None  # that the law was fitted over
+    tested_range: tuple[float, float] | None = None  # up to the end of the tests, or a break
+    r2: float | None = None
+    choices: FitChoices = FitChoices()
+    curves: tuple[Curve, ...] = ()
+
+    @pydantic.model_validator(mode="after")
+    def _require_a_law(self) -> Self:
+        self.model  # noqa: B018
+        return self
+
+    @cached_property
+    def model(self) -> PlaneLaw:
+        """The law, as the solver takes it."""
+        return catalogue.build(self.law, self.parameters)
+
+    @property
+    def young_mpa(self) -> float:
+        return homogeneous.young_mpa(self.model)
+
+    @classmethod
+    def from_curves(
+        cls, name: str, curves: Sequence[Curve], choices: FitChoices, max_strain: float = math.inf
+    ) -> "Material":
+        """Fit a law up to `max_strain`, or as far as the curves go."""
+        from softmorph.materials.fitting import Points, choose_law
+
+        tested = _tested_range(curves)
+        points = Points.gather(curves, min(max_strain, tested[1] or math.inf))
+        law = choose_law(curves, points, choices.law, choices.poisson)
+        r2 = points.r2(law)
+        if choices.law is None and not r2 >= _LEAST_R2:
+            raise InputError(
+                f"No elastic law follows {name} (the best R2 is {r2:.2f}). Check that the tests "
+                "are of one material, with the right units and sizes, and compression marked."
+            )
+        kind, parameters = catalogue.describe(law)
+        return cls(
+            name=name,
+            law=kind,
+            parameters=parameters,
+            strain_range=(min(points.strain.min(), 0.0), max(points.strain.max(), 0.0)),
+            tested_range=tested,
+            r2=r2,
+            choices=choices,
+            curves=tuple(curves),
+        )
+
+    def fitted_for(self, strain: float) -> "Material":
+        """The material fitted up to the strain that a design meets, unless the user fixed it."""
+        return self if self.choices.max_strain else self.refitted(strain)
+
+    def refitted(self, strain: float) -> "Material":
+        return (
+            self.from_curves(self.name, self.curves, self.choices, strain) if self.curves else self
+        )
+
+    def fixed(self) -> "Material":
+        """The material with its present law kept for good, as a saved result needs it."""
+        if not self.curves or self.strain_range is None:
+            return self
+        reach = self.strain_range[1] or -self.strain_range[0]
+        return self.model_copy(
+            update={"choices": self.choices.model_copy(update={"max_strain": reach})}
+        )
+
+    def overstrain(self, least: float, most: float) -> float:
+        """How far strains go, as a share of the tested range. Above 1 they have left it.
+
+        Compression counts only if it was tested: bending always brings some.
+        """
+        if self.tested_range is None:
+            return 0.0
+        low, high = self.tested_range
+        return max(most / max(high, 1e-9), least / low if low else 0.0)
+
+    def cautions(self, least: float, most: float) -> list[str]:
+        """What to tell a user whose design meets these local strains."""
+        if self.tested_range is None or self.strain_range is None:
+            return []
+        if self.overstrain(least, most) > 1:
+            side = int(most > self.tested_range[1])
+            broke = any(
+                curve.broke and curve.reach == self.tested_range[side] for curve in self.curves
+            )
+            kind = (
+                "breaking strain" if broke else "tested strain" if self.curves else "valid strain"
+            )
+            return [
+                f"The local strain reaches {(least, most)[side]:.1%}, past the {kind} of "
+                f"{self.name} in {('compression', 'tension')[side]}, {self.tested_range[side]:.1%}."
+            ]
+        if most > self.strain_range[1]:
+            return [
+                f"The local strain reaches {most:.1%}, but the law was fitted only to "
+                f"{self.strain_range[1]:.1%}."
+            ]
+        return []
+
+    def facts(self) -> dict[str, str]:
+        """The material in words, for a terminal or a report."""
+        numbers = {
+            name: value for name, value in self.parameters.items() if isinstance(value, float)
+        }
+        listed = ", ".join(f"{name} = {value:.4g}" for name, value in numbers.items())
+        assumed = self.law == "measured" and self.curves and self.choices.poisson is None
+        facts = {
+            "Law": f"{self.law}: {listed}"
+            + (" (assumed; set it with --poisson)" if assumed else ""),
+            "Initial modulus": f"{self.young_mpa:.4g} MPa",
+        }
+        if self.origin:
+            facts["Origin"] = self.origin
+        if self.strain_range:
+            span = "{:.1%} to {:.1%} strain".format(*self.strain_range)
+            facts |= {"Fitted": f"{span}, R2 = {self.r2:.5f}"} if self.curves else {"Valid": span}
+        for index, curve in enumerate(self.curves, start=1):
+            kind = "tension" if curve.in_tension else "compression"
+            facts[f"Test {index}"] = "; ".join(
+                [f"{curve.name}: {kind} to {curve.reach:.1%}", *curve.notes]
+            )
+        return facts
+
+    def plot(self) -> "Figure":
+        """The tests against the law."""
+        from softmorph.materials.figures import plot_fit
+
+        return plot_fit(self)
+
+    def write(self, path: str | PathLike[str], *, force: bool = False) -> list[Path]:
+        """Save the material, and a PNG of the fit beside it."""
+        from softmorph.reports.style import png
+
+        document, picture = Path(path), Path(path).parent / f"{Path(path).stem}.png"
+        if document == picture:
+            raise InputError(f"{path} names the picture. Give --out a name such as material.json.")
+        require_writable(document, picture, force=force)
+        return [
+            self.save(document, force=force),
+            write_atomically(picture, png(self.plot()), force=force),
+        ]
+
+
+def _tested_range(curves: Sequence[Curve]) -> tuple[float, float]:
+    """As far as any test went, but no further than the earliest break."""
+    ends = [0.0, *(curve.strain[-1] for curve in curves)]
+    return min(ends), min([max(ends), *(curve.reach for curve in curves if curve.broke)])

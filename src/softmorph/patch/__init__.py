@@ -1,0 +1,31 @@
+"""Auxetic patches that follow given stress and Poisson curves."""
+
+from softmorph.patch.designs import Design
+from softmorph.patch.geometry import Cell, Shape, Sinusoid
+from softmorph.patch.inverse import Search, design
+from softmorph.patch.listing import read_shapes
+from softmorph.patch.mechanics import Curves, Pull, Response, SolverStoppedError, simulate, sweep
+from softmorph.patch.sheet import Sheet
+from softmorph.patch.surrogate import Model, learn
+from softmorph.patch.target import Target, Tolerance
+
+__all__ = [
+    "Cell",
+    "Curves",
+    "Design",
+    "Model",
+    "Pull",
+    "Response",
+    "Search",
+    "Shape",
+    "Sheet",
+    "Sinusoid",
+    "SolverStoppedError",
+    "Target",
+    "Tolerance",
+    "design",
+    "learn",
+    "read_shapes",
+    "simulate",
+    "sweep",
+]

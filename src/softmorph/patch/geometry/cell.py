@@ -1,0 +1,82 @@
+"""The repeating unit of a patch, as polygons."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely import affinity
+
+from softmorph.errors import InputError, require_positive
+
+_GRID = 1e-9  # of the tile's size: coordinates are rounded to it, so that tiles join exactly
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """Solid within the box from the origin to `tile_mm`, and how that tile repeats.
+
+    A `mirrored` cell is two by two tiles, each the reflection of its neighbour, so one tile
+    is all that has to be solved. Any other cell is one tile, repeated by translation.
+    """
+
+    tile: shapely.Geometry
+    tile_mm: tuple[float, float]
+    mirrored: bool
+    ligament_mm: float  # the width over which local strain is averaged
+
+    @classmethod
+    def from_outline(cls, outline: shapely.Geometry, size_mm: tuple[float, float]) -> "Cell":
+        """Check a whole cell drawn from the origin to `size_mm`, and find its mirror symmetry."""
+        width, height = size_mm
+        require_positive("The cell's width", width)
+        require_positive("The cell's height", height)
+        if not outline.is_valid or outline.area == 0:
+            raise InputError(f"The outline is not a solid: {shapely.is_valid_reason(outline)}.")
+        box = shapely.box(0, 0, width, height)
+        if outline.difference(box).area > _GRID * box.area:
+            raise InputError(f"The outline leaves its {width:g} x {height:g} mm cell. Clip it.")
+        walls = outline.boundary.difference(box.boundary.buffer(_GRID * width)).length
+        ligament = min(2 * outline.area / walls if walls else np.inf, width / 2, height / 2)
+        cell = cls(outline, (width, height), False, ligament)
+        cell._require_one_sheet()
+        reflections = (
+            affinity.scale(outline, *flip, origin=box.centroid) for flip in ((-1, 1), (1, -1))
+        )
+        if any(outline.symmetric_difference(r).area > _GRID * box.area for r in reflections):
+            return cell
+        quarter = shapely.clip_by_rect(outline, 0, 0, width / 2, height / 2)
+        return cls(quarter, (width / 2, height / 2), True, ligament)
+
+    @property
+    def tiles_per_side(self) -> int:
+        return 2 if self.mirrored else 1
+
+    @property
+    def size_mm(self) -> tuple[float, float]:
+        return self.tiles_per_side * self.tile_mm[0], self.tiles_per_side * self.tile_mm[1]
+
+    def sheet(self, cells: int, tolerance_mm: float = 0.0) -> shapely.Polygon:
+        """The outline of `cells` by `cells`, less any scraps that the edges cut loose."""
+        tile = self.tile.simplify(tolerance_mm)
+        size = np.array(self.tile_mm)
+        copies = []
+        for place in np.ndindex((cells * self.tiles_per_side,) * 2):
+            flipped = self.mirrored & (np.array(place) % 2 == 1)
+            (scale_x, scale_y), shift = (1 - 2 * flipped) / size, place + flipped
+            copies.append(affinity.affine_transform(tile, [scale_x, 0, 0, scale_y, *shift]))
+        pieces = shapely.get_parts(shapely.union_all(copies, grid_size=_GRID))
+        return affinity.scale(max(pieces, key=shapely.area), *size, origin=(0, 0))
+
+    def _require_one_sheet(self) -> None:
+        sheet = self.sheet(3)
+        width, height = self.size_mm
+        loose = affinity.translate(self.tile, width, height).difference(sheet)
+        spans = np.allclose(sheet.bounds, (0, 0, 3 * width, 3 * height), atol=1e-6 * width)
+        if loose.area > 1e-6 * self.tile.area:
+            spot = max(shapely.get_parts(loose), key=shapely.area).representative_point()
+            raise InputError(
+                f"The cell has a floating island at ({spot.x - width:.3g}, {spot.y - height:.3g}) "
+                "mm. Join it to the rest, or remove it."
+            )
+        if not spans:
+            raise InputError("The cell does not join its neighbours on all four sides.")

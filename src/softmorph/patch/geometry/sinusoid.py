@@ -1,0 +1,88 @@
+"""The re-entrant sinusoid of Chen et al. (arXiv:2501.06233)."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import shapely
+
+from softmorph.errors import InputError, require_positive
+from softmorph.patch.geometry.cell import Cell
+from softmorph.patch.geometry.shape import Features, Shape
+
+_POINTS_A_SIDE = 192  # a slender ligament's stress is very sensitive to its arc length
+_THINNEST = 0.002  # ligament over wavelength
+
+
+@dataclass(frozen=True)
+class Sinusoid(Shape):
+    """Rows and columns of sine waves, half a wavelength apart, each the mirror of the next.
+
+    A ligament is the band between a sine and its copy shifted across by `ligament`.
+    """
+
+    wavelength: float
+    ligament: float
+    amplitude: float
+
+    FAMILY = "sinusoid"
+    # Every ratio that the paper's box (2 to 21, 0.2 to 2.1, 0.2 to 2.1 mm) allows.
+    RATIOS: ClassVar = {"ligament": (0.2 / 21, 0.481), "amplitude": (0.2 / 21, 0.246)}
+    SYMBOLS: ClassVar = {"wavelength": ("lambda", "λ"), "ligament": ("t",), "amplitude": ("a",)}
+
+    def __post_init__(self) -> None:
+        require_positive("wavelength", self.wavelength)
+        require_positive("ligament", self.ligament)
+        if self.amplitude != 0:
+            require_positive("amplitude", self.amplitude)
+        gap = self.measure(self.wavelength, self.ligament, self.amplitude).gap
+        if gap <= 1e-9 * self.wavelength:
+            room = self.wavelength / 4 - self.ligament / 2
+            remedy = "amplitude below {0:.3g} mm" if room > 0 else "ligament below {1:.3g} mm"
+            raise InputError(
+                f"Ligaments overlap: wavelength/2 - 2*amplitude - ligament is {round(gap, 12):.3g} "
+                f"mm and must be positive. Lower {remedy.format(room, self.wavelength / 2)}."
+            )
+        if self.ligament < _THINNEST * self.wavelength:
+            raise InputError(
+                f"ligament is {self.ligament:g} mm, too thin to mesh. Raise it to "
+                f"{_THINNEST * self.wavelength:.3g} mm, or shorten the wavelength."
+            )
+
+    @staticmethod
+    def measure(*lengths: float) -> Features:
+        wavelength, ligament, amplitude = lengths
+        # Measured square to its edges, the band is narrowest where the sine is steepest.
+        narrowest = ligament / math.hypot(1, 2 * math.pi * amplitude / wavelength)
+        return Features(narrowest, ligament, wavelength / 2 - 2 * amplitude - ligament, wavelength)
+
+    def cell(self) -> Cell:
+        """One crossing: a pinwheel of four equal arms, drawn about its centre."""
+        reach, half = self.wavelength / 4, self.ligament / 2
+        wavenumber = 2 * math.pi / self.wavelength
+        notch_x, notch_y = self._notch()
+        share = np.arange(_POINTS_A_SIDE + 1) / _POINTS_A_SIDE
+        outward, inward = (
+            notch_y + (reach - notch_y) * share,
+            reach + (notch_x - reach) * share[:-1],
+        )
+        x = np.concatenate([outward, inward])
+        y = self.amplitude * np.sin(wavenumber * x) + np.repeat(
+            [-half, half], [len(outward), len(inward)]
+        )
+        ring = np.outer([1, 1j, -1, -1j], x + 1j * y).ravel() + reach * (1 + 1j)
+        tile = shapely.polygons(ring.view(float).reshape(-1, 2))
+        return Cell(tile, (2 * reach, 2 * reach), True, self.ligament)
+
+    def _notch(self) -> tuple[float, float]:
+        """Where the row's upper edge meets the column's right edge, by bisection."""
+        wavenumber, half = 2 * math.pi / self.wavelength, self.ligament / 2
+        low, high = -self.wavelength / 4, self.wavelength / 4
+        for _ in range(52):
+            x = (low + high) / 2
+            y = half + self.amplitude * math.sin(wavenumber * x)
+            low, high = (
+                (x, high) if x < half - self.amplitude * math.sin(wavenumber * y) else (low, x)
+            )
+        return x, y

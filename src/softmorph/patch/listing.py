@@ -1,0 +1,63 @@
+"""Tables of patches: a user's list in, their curves out."""
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+
+from softmorph.errors import InputError
+from softmorph.files.storage import write_csv
+from softmorph.files.tables import read_table
+from softmorph.patch.geometry import Shape, family_named
+from softmorph.patch.mechanics import Curves
+
+
+def read_shapes(path: str | PathLike[str], family: str = "sinusoid") -> list[Shape | InputError]:
+    """The shape in each row, or the reason why that row is not one. Lengths default to mm."""
+    kind = family_named(family)
+    patterns = {
+        name: "|".join(
+            [rf"^{name}( width| thickness)?$", *(f"^{s}$" for s in kind.SYMBOLS.get(name, ()))]
+        )
+        for name in kind.names()
+    }
+    table = read_table(Path(path), "|".join(patterns.values()))
+    columns = [table.one(name, table.matching(pattern)) for name, pattern in patterns.items()]
+    lengths = [table.values(column, "length", assume="mm").tolist() for column in columns]
+    shapes: list[Shape | InputError] = []
+    for (number, _), *row in zip(table.rows, *lengths, strict=True):
+        try:
+            shapes.append(kind(*row))
+        except InputError as error:
+            shapes.append(InputError(f"{table.source}, row {number}: {error}"))
+    return shapes
+
+
+def write_results(
+    path: Path,
+    shapes: Sequence[Shape | InputError],
+    results: Sequence[Curves | Exception],
+    *,
+    force: bool = False,
+) -> Path:
+    """A CSV file with one row for each patch and strain. At least one row must be a shape."""
+    names = next(shape for shape in shapes if isinstance(shape, Shape)).names()
+
+    def rows() -> Iterator[list[float | str]]:
+        yield [
+            "patch",
+            *(f"{name} (mm)" for name in names),
+            "strain",
+            "poisson",
+            "stress (MPa)",
+            "note",
+        ]
+        for number, (shape, result) in enumerate(zip(shapes, results, strict=True), start=1):
+            lengths = shape.parameters.values() if isinstance(shape, Shape) else [""] * len(names)
+            curves = result if isinstance(result, Curves) else getattr(result, "partial", None)
+            note = " ".join(getattr(result, "cautions", []))
+            for point in zip(*curves.as_lists().values(), strict=True) if curves else []:
+                yield [number, *lengths, *point, note]
+            if isinstance(result, Exception):
+                yield [number, *lengths, "", "", "", str(result)]
+
+    return write_csv(path, rows(), force=force)

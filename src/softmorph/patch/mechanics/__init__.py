@@ -1,0 +1,20 @@
+"""How a patch deforms: a shape, a material and a pull in; stress and Poisson curves out."""
+
+from softmorph.patch.mechanics.pull import Accuracy, Grips, Pull, fitted_for_pull, strain_band
+from softmorph.patch.mechanics.response import Curves, Response, SolverStoppedError
+from softmorph.patch.mechanics.simulation import simulate, solve, solve_all, sweep
+
+__all__ = [
+    "Accuracy",
+    "Curves",
+    "Grips",
+    "Pull",
+    "Response",
+    "SolverStoppedError",
+    "fitted_for_pull",
+    "simulate",
+    "solve",
+    "solve_all",
+    "strain_band",
+    "sweep",
+]

@@ -1,0 +1,106 @@
+"""The load case: what is pulled, how far, and how finely it is solved."""
+
+import operator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from softmorph.errors import InputError, require_choice, require_positive
+from softmorph.fem.meshing import Density
+from softmorph.materials import Material
+
+Grips = Literal["sliding", "clamped"]
+Accuracy = Literal["draft", "normal", "fine"]
+
+MOST_CELLS = 32
+MOST_STEPS = 100_000
+MOST_STRAIN = 3.0
+_LEAST_STRAIN = 1e-6
+_FIRST_BAND = 0.15
+_LOCAL_OVER_NOMINAL = 2.0  # the paper's designs stay below 1.5
+
+
+class Resolution(NamedTuple):
+    density: Density
+    tolerance: float  # of the load steps
+
+
+RESOLUTIONS: dict[Accuracy, Resolution] = {
+    "draft": Resolution(Density(along=1.4, notch=0.19, growth=0.9, turn=0.5, largest=0.19), 5e-3),
+    "normal": Resolution(Density(along=0.9, notch=0.08, growth=0.7, turn=0.3, largest=0.14), 1e-3),
+    "fine": Resolution(Density(along=0.5, notch=0.03, growth=0.5, turn=0.18, largest=0.09), 2e-4),
+}
+
+
+@dataclass(frozen=True)
+class Pull:
+    """Uniaxial tension along x. Without `cells`, of one cell in an endless sheet."""
+
+    strains: tuple[float, ...]
+    cells: int | None = None
+    grips: Grips = "sliding"
+    accuracy: Accuracy = "normal"
+
+    def __post_init__(self) -> None:
+        require_choice("--grips", self.grips, get_args(Grips))
+        require_choice("--accuracy", self.accuracy, get_args(Accuracy))
+        if self.cells is not None:
+            require_positive("--cells", operator.index(self.cells), most=MOST_CELLS)
+        elif self.grips != "sliding":
+            raise InputError("An endless sheet has no grips to clamp. Give --cells as well.")
+        if not self.strains or not all(map(operator.lt, (0, *self.strains), self.strains)):
+            raise InputError("The strains must be positive and in rising order.")
+        if not _LEAST_STRAIN <= self.strains[-1] <= MOST_STRAIN:
+            raise InputError(
+                f"The greatest strain is {self.strains[-1]:g} and must be {_LEAST_STRAIN:g} to "
+                f"{MOST_STRAIN:g}. Give it as a fraction: 0.15 is 15%."
+            )
+
+    @classmethod
+    def evenly(
+        cls,
+        max_strain: float = 0.15,
+        steps: int = 30,
+        cells: int | None = None,
+        grips: Grips = "sliding",
+        accuracy: Accuracy = "normal",
+    ) -> "Pull":
+        require_positive("--max-strain", max_strain)
+        require_positive("--steps", steps, most=MOST_STEPS)
+        strains = np.round(np.arange(1, steps + 1) * max_strain / steps, 14)
+        return cls(tuple(strains.tolist()), cells, grips, accuracy)
+
+    def changed(
+        self,
+        max_strain: float | None = None,
+        steps: int | None = None,
+        cells: int | None = None,
+        grips: Grips | None = None,
+        accuracy: Accuracy | None = None,
+        periodic: bool = False,
+    ) -> "Pull":
+        """The pull with whatever is given replaced. `periodic` goes back to the endless sheet."""
+        if periodic and cells is not None:
+            raise InputError("--periodic and --cells contradict each other. Keep one.")
+        base = replace(self, cells=None, grips="sliding") if periodic else self
+        if max_strain is not None or steps is not None:
+            end = self.strains[-1] if max_strain is None else max_strain
+            even = Pull.evenly(end, len(self.strains) if steps is None else steps)
+            base = replace(base, strains=even.strains)
+        cells = base.cells if cells is None else cells
+        return Pull(base.strains, cells, grips or base.grips, accuracy or base.accuracy)
+
+
+def strain_band(max_strain: float) -> float:
+    """The first of 15%, 30%, 60%... that covers a strain. Pulls in one band share a fitted
+    law, and so a trained model."""
+    band = _FIRST_BAND
+    while band < max_strain * (1 - 1e-9):
+        band *= 2
+    return band
+
+
+def fitted_for_pull(material: Material, max_strain: float) -> Material:
+    """The material, fitted over the local strains that patches meet in such a pull."""
+    return material.fitted_for(_LOCAL_OVER_NOMINAL * strain_band(max_strain))

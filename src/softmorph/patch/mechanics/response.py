@@ -1,0 +1,83 @@
+"""What a pull gives back."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from softmorph.arrays import Floats
+from softmorph.errors import NoSolutionError
+from softmorph.fem.assembly import Body
+from softmorph.fem.fields import local_means, principal_strains
+from softmorph.fem.mesh import Mesh, repeat
+from softmorph.patch.mechanics.specimens import Specimen
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Poisson's ratio and nominal stress against nominal strain."""
+
+    strain: Floats
+    poisson: Floats
+    stress_mpa: Floats
+
+    def as_lists(self) -> dict[str, list[float]]:
+        return {name: getattr(self, name).tolist() for name in ("strain", "poisson", "stress_mpa")}
+
+    def plot(self) -> "Figure":
+        from softmorph.patch.report.figures import plot_curves
+
+        return plot_curves({"": self})
+
+
+@dataclass(frozen=True, eq=False)
+class Response(Curves):
+    """Simulated curves, with the last state that the solver reached."""
+
+    stopped_at: float | None  # the strain beyond which it found no stable equilibrium
+    ligament_mm: float
+    specimen: Specimen = field(repr=False)
+    body: Body = field(repr=False)
+    state: Floats = field(repr=False)
+
+    @property
+    def curves(self) -> Curves:
+        return Curves(self.strain, self.poisson, self.stress_mpa)
+
+    @property
+    def stop_reason(self) -> str:
+        return (
+            f"The solver found no stable equilibrium beyond {self.stopped_at:.2%} strain: the "
+            "material necks or the patch buckles there."
+        )
+
+    @cached_property
+    def local_strain(self) -> tuple[float, float]:
+        """The least and the greatest principal strain, averaged over one ligament width."""
+        greater, lesser = local_means(
+            self.body.mesh, principal_strains(self.body, self.state), self.ligament_mm
+        )
+        return float(lesser.min()), float(greater.max())
+
+    def deformed(self) -> tuple[Mesh, Floats]:
+        """The whole deformed cell or patch, and the greater principal strain in each element."""
+        mesh, copies = self.body.mesh, self.specimen.copies
+        nodes = mesh.nodes + self.body.reduction.expand(self.state)
+        whole = repeat(Mesh(nodes, mesh.elements), tuple(nodes.max(axis=0)), copies, mirror=True)
+        strain = principal_strains(self.body, self.state)[0].mean(axis=0)
+        return whole, np.tile(strain, copies[0] * copies[1])
+
+
+class SolverStoppedError(NoSolutionError):
+    """The pull ended early. `partial` holds the curves up to there."""
+
+    def __init__(self, message: str, partial: Curves) -> None:
+        super().__init__(message, partial)
+        self.partial = partial
+
+    def __str__(self) -> str:
+        return str(self.args[0])

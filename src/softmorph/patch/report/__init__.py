@@ -1,0 +1,1 @@
+"""The report of a patch: its figures and its page."""

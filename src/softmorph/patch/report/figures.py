@@ -1,0 +1,82 @@
+"""Pictures of a patch."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from softmorph.patch.mechanics import Curves, Response
+from softmorph.patch.target import Target
+from softmorph.reports import style
+
+_LINES = [(style.RESULT, "-"), (style.SECOND, "--")]
+_AROUND_TRIANGLE = [0, 3, 1, 4, 2, 5]
+_MOST_ELEMENTS = 150_000  # more than a picture can show
+
+
+def plot_curves(curves: Mapping[str, Curves], target: Target | None = None) -> Figure:
+    figure, panels = style.panels(2)
+    draw_curves(panels, curves, target)
+    return figure
+
+
+def draw_curves(
+    panels: Sequence[Axes], curves: Mapping[str, Curves], target: Target | None
+) -> None:
+    labels = {"poisson": "Poisson's ratio", "stress_mpa": "Nominal stress (MPa)"}
+    for axes, (name, label) in zip(panels, labels.items(), strict=True):
+        if target is not None and (wanted := getattr(target, name)) is not None:
+            axes.plot(
+                100 * target.strain, wanted, "o", color=style.DATA[0], markersize=4, label="Target"
+            )
+        for (title, curve), (colour, dashes) in zip(curves.items(), _LINES, strict=False):
+            marker = "x" if len(curve.strain) == 1 else ""
+            axes.plot(
+                100 * curve.strain, getattr(curve, name), dashes + marker, color=colour, label=title
+            )
+        axes.set(xlabel="Nominal strain (%)", ylabel=label)
+        axes.set_xlim(left=0)
+    if any(curves):
+        style.legend(panels[target is None or target.stress_mpa is not None])
+
+
+def plot_deformed(response: Response) -> Figure:
+    figure, (axes,) = style.panels(1, (7.2, 5.6))
+    draw_deformed(axes, response)
+    return figure
+
+
+def draw_deformed(axes: Axes, response: Response) -> None:
+    """The stretched patch coloured by strain, over the frame that it filled at rest."""
+    mesh, strain = response.deformed()
+    centre = mesh.nodes.min(axis=0) + np.ptp(mesh.nodes, axis=0) / 2
+    corners = mesh.nodes[mesh.elements[:, _AROUND_TRIANGLE]] - centre
+    # Strain has no bound at a notch, so the scale ends near the local strain instead.
+    top = 125 * max(response.local_strain[1], 1e-9)
+    cropped = len(corners) > _MOST_ELEMENTS
+    shown = np.argsort(np.abs(corners[:, 0]).max(axis=1))[:_MOST_ELEMENTS]
+    elements = PolyCollection(
+        list(corners[shown]),
+        array=100 * strain[shown],
+        cmap="viridis",
+        clim=(0, top),
+        edgecolors="face",
+        linewidths=0.2,
+    )
+    axes.add_collection(elements)
+    if cropped:
+        axes.set_title("The middle of the patch")
+    else:
+        rest = np.multiply(response.specimen.size_mm, response.specimen.copies)
+        axes.add_patch(
+            Rectangle(tuple(-rest / 2), *rest, fill=False, linestyle=":", color=style.DATA[0])
+        )
+    axes.autoscale_view()
+    axes.grid(visible=False)
+    axes.set(aspect="equal", xlabel="x (mm)", ylabel="y (mm)")
+    axes.figure.colorbar(
+        elements, ax=axes, extend="max", shrink=0.85, label="Greatest principal strain (%)"
+    )

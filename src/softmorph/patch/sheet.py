@@ -1,0 +1,58 @@
+"""The sheet that a patch is made from, and the limits that it sets on a cell's size."""
+
+import math
+from dataclasses import dataclass
+
+from softmorph.errors import require_positive
+from softmorph.patch.geometry.shape import Features
+from softmorph.patch.mechanics.pull import MOST_CELLS
+
+_WIDEST_OVER_THICKNESS = 2.0  # wider ligaments buckle out of the plane
+
+
+@dataclass(frozen=True)
+class Sheet:
+    cells: int = 5
+    thickness_mm: float = 1.0
+    max_size_mm: float = 100.0
+    min_feature_mm: float = 0.4
+
+    def __post_init__(self) -> None:
+        require_positive("--cells", self.cells, most=MOST_CELLS)
+        require_positive("--thickness", self.thickness_mm)
+        require_positive("--max-size", self.max_size_mm)
+        require_positive("--min-feature", self.min_feature_mm)
+
+    def margins(self, features: Features) -> dict[str, float]:
+        """Each way that no size can suit a shape, by its remedy. Negative where that is so."""
+        floors = {"ligaments": features.narrowest, "gaps": features.gap}
+        return {
+            f"{name} would be under --min-feature ({self.min_feature_mm:g} mm) {ceiling}": (
+                length * scale / self.min_feature_mm - 1
+            )
+            for name, length in floors.items()
+            for ceiling, scale in self._ceilings(features).items()
+        }
+
+    def scale_for(self, features: Features) -> float:
+        """The factor that puts a shape midway, by ratio, between too fine and too large."""
+        least = self.min_feature_mm / min(features.narrowest, features.gap)
+        return math.sqrt(least * min(self._ceilings(features).values()))
+
+    def cautions(self, features: Features) -> list[str]:
+        if features.widest <= _WIDEST_OVER_THICKNESS * self.thickness_mm:
+            return []
+        return [
+            f"Ligaments {features.widest:.3g} mm wide may buckle out of a sheet "
+            f"{self.thickness_mm:g} mm thick; the simulation keeps them flat."
+        ]
+
+    def _ceilings(self, features: Features) -> dict[str, float]:
+        return {
+            f"in {self.cells} cells within --max-size ({self.max_size_mm:g} mm)": (
+                self.max_size_mm / (self.cells * features.side)
+            ),
+            f"with ligaments at most twice --thickness ({self.thickness_mm:g} mm)": (
+                _WIDEST_OVER_THICKNESS * self.thickness_mm / features.widest
+            ),
+        }

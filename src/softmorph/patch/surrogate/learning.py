@@ -1,0 +1,105 @@
+"""Simulate a training set, train on it, and keep the result for next time."""
+
+import contextlib
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import softmorph
+from softmorph import materials, runs
+from softmorph.errors import InputError, NoSolutionError, require_between, require_choice
+from softmorph.files.storage import cache_folder
+from softmorph.materials import Material
+from softmorph.patch.geometry import family_named
+from softmorph.patch.mechanics import Curves, Pull, fitted_for_pull, solve_all
+from softmorph.patch.surrogate.model import RECIPES, Model, RecipeName
+from softmorph.patch.surrogate.recipe import Samples
+
+SAMPLES = 150
+FEWEST_SAMPLES, MOST_SAMPLES = 12, 5000
+
+
+def learn(
+    material: Material | str,
+    *,
+    family: str = "sinusoid",
+    samples: int = SAMPLES,
+    recipe: RecipeName = "default",
+    max_strain: float = 0.15,
+    seed: int = 0,
+    jobs: int | None = None,
+    cache: bool = True,
+) -> Model:
+    """The forward networks and the design network, trained on `samples` simulations in all."""
+    fitted = fitted_for_pull(materials.load(material), Pull.evenly(max_strain).strains[-1])
+    return Course(fitted.fixed(), family, samples, recipe, max_strain, seed).complete(jobs, cache)[
+        0
+    ]
+
+
+@dataclass(frozen=True)
+class Course:
+    """Everything that decides what a model learns."""
+
+    material: Material
+    family: str = "sinusoid"
+    samples: int = SAMPLES
+    recipe: RecipeName = "default"
+    max_strain: float = 0.15
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_choice("--recipe", self.recipe, RECIPES)
+        require_between("--samples", self.samples, FEWEST_SAMPLES, MOST_SAMPLES)
+        require_between("--seed", self.seed, 0, 2**31 - 1)
+
+    def complete(self, jobs: int | None, cache: bool) -> tuple[Model, int]:
+        """The model, and the simulations that it took: none if it came from the cache."""
+        if cache:
+            with contextlib.suppress(InputError):  # missing or damaged
+                return Model.read(self._cache_path).model_copy(
+                    update={"material": self.material}
+                ), 0
+        model = self._train(jobs)
+        if cache:
+            with contextlib.suppress(InputError):  # a cache that cannot be written only costs time
+                model.save(self._cache_path, force=True)
+        return model, model.simulations
+
+    @property
+    def _cache_path(self) -> Path:
+        family = family_named(self.family)
+        settings = self.samples, self.recipe, self.max_strain, self.seed
+        key = repr(
+            (softmorph.__version__, self.material.model, family.FAMILY, family.RATIOS, settings)
+        )
+        return cache_folder() / "models" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.json"
+
+    def _train(self, jobs: int | None) -> Model:
+        pull = Pull.evenly(self.max_strain)
+        method = RECIPES[self.recipe](family_named(self.family), np.array(pull.strains))
+        shapes = method.pick(self.samples, self.seed)
+        results = solve_all(shapes, self.material, pull, jobs)
+        solved = {s: r for s, r in zip(shapes, results, strict=True) if isinstance(r, Curves)}
+        if len(solved) < max(FEWEST_SAMPLES, len(shapes) // 5):
+            raise NoSolutionError(
+                f"Only {len(solved)} of {len(shapes)} patches of {self.material.name} stay stable "
+                f"up to {self.max_strain:.0%} strain, too few to learn from. Check its law."
+            )
+        curves = np.array([(result.poisson, result.stress_mpa) for result in solved.values()])
+        with runs.stage("Training the networks"):
+            networks, scores = method.train(
+                Samples(list(solved), *curves.swapaxes(0, 1)), self.seed
+            )
+        return Model(
+            family=method.family.FAMILY,
+            recipe=self.recipe,
+            simulations=len(shapes),
+            test=scores | {"failed_simulations": len(shapes) - len(solved)},
+            strain=list(pull.strains),
+            ratios=method.family.RATIOS,
+            material=self.material,
+            networks=networks,
+        )

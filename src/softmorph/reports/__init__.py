@@ -1,0 +1,1 @@
+"""The page shell and the figure style that every report shares."""

@@ -1,0 +1,35 @@
+"""A report as one self-contained HTML page."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import jinja2
+from matplotlib.figure import Figure
+
+import softmorph
+from softmorph.reports import style
+
+
+@dataclass(frozen=True)
+class Section:
+    """All text is escaped on the page."""
+
+    heading: str
+    paragraphs: Sequence[str] = ()
+    figure: Figure | None = None
+    facts: dict[str, str] = field(default_factory=dict)
+    table: Sequence[Sequence[str]] = ()  # the first row is the header
+
+
+def render(title: str, verdict: str, good: bool, sections: Sequence[Section]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("softmorph.reports", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    environment.filters["embed"] = lambda figure: base64.b64encode(style.png(figure)).decode()
+    return environment.get_template("page.html").render(
+        title=title, verdict=verdict, good=good, sections=sections, version=softmorph.__version__
+    )
