@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.peers.problem import DESIGNS, STRAINS, Floats, Model, interpolate
+from benchmarks.peers.problem import DESIGNS, STRAINS, Floats, Levels, Model, interpolate
 from benchmarks.peers.quads import Density, Quads, mesh
 
 # CalculiX stops iterating early when forces are tiny, so the modulus is scaled up.
@@ -41,9 +41,11 @@ SETTINGS: dict[tuple[str, Model], Settings] = {
 }
 
 
-def solve(name: str, model: Model) -> tuple[Floats, Floats]:
+def solve(name: str, model: Model, solved: Levels) -> tuple[Floats, Floats]:
     """Poisson's ratio and stress in MPa at the 30 reference strains, meshing included."""
     settings = SETTINGS[name, model]
+    if solved == "every":
+        settings = settings._replace(first_step=STRAINS[0], largest_step=STRAINS[0])
     quads = mesh(DESIGNS[name], model, settings.density, nodes_per_cell=8)
     results = _run(_input_deck(quads, settings))
 

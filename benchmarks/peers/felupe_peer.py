@@ -8,7 +8,7 @@ import numpy as np
 from cvxopt import cholmod
 from scipy.sparse import csr_matrix
 
-from benchmarks.peers.problem import DESIGNS, STRAINS, Floats, Indices, Model, interpolate
+from benchmarks.peers.problem import DESIGNS, STRAINS, Floats, Indices, Levels, Model, interpolate
 from benchmarks.peers.quads import Density, Quads, mesh
 
 MAX_ITERATIONS = 20
@@ -37,9 +37,11 @@ SETTINGS: dict[tuple[str, Model], Settings] = {
 }
 
 
-def solve(name: str, model: Model) -> tuple[Floats, Floats]:
+def solve(name: str, model: Model, solved: Levels) -> tuple[Floats, Floats]:
     """Poisson's ratio and stress in MPa at the 30 reference strains, meshing included."""
     settings = SETTINGS[name, model]
+    if solved == "every":  # steps this short need only one Newton iteration each
+        settings = settings._replace(levels=len(STRAINS), spacing=1.0, tolerance=1.0)
     quads = mesh(DESIGNS[name], model, settings.density)
     sheet = _Sheet(quads)
     levels = STRAINS[-1] * np.linspace(0, 1, settings.levels + 1) ** settings.spacing

@@ -9,6 +9,8 @@ from scipy.interpolate import CubicSpline
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Model = Literal["cell", "patch_5x5"]
+# Whether a peer solves at each of the 30 strains, or at the fewest that a spline can fill in.
+Levels = Literal["every", "fewest"]
 
 
 class Design(NamedTuple):

@@ -1,5 +1,7 @@
 """Connect the seeded vertices, and bend the edges onto the outline."""
 
+from typing import Any, cast
+
 import numpy as np
 import pythoncdt
 import shapely
@@ -68,11 +70,11 @@ def _connect(boundary: Floats, following: Indices) -> tuple[Indices, Indices] | 
         pythoncdt.IntersectingConstraintEdges.NOT_ALLOWED,
         0.0,
     )
+    edges = np.column_stack([np.arange(len(following)), following]).astype(np.uint32)
     try:
-        delaunay.insert_vertices(boundary.data)
-        delaunay.insert_edges(
-            np.array([np.arange(len(following)), following], np.uint32).T.copy().data
-        )
+        # NumPy's stubs declare the buffer protocol only from Python 3.12 on.
+        delaunay.insert_vertices(cast(Any, boundary))
+        delaunay.insert_edges(cast(Any, edges))
     except RuntimeError:
         return None
     delaunay.erase_outer_triangles_and_holes()

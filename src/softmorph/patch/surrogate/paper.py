@@ -10,7 +10,7 @@ from softmorph.errors import InputError
 from softmorph.learning import metrics
 from softmorph.learning.network import Network, Scale
 from softmorph.learning.sampling import pick_greedily
-from softmorph.patch.geometry import Shape
+from softmorph.patch.geometry import Shape, Sinusoid
 from softmorph.patch.surrogate.recipe import Networks, Recipe, Samples, Scores, lengths_of
 from softmorph.patch.target import Target
 
@@ -25,8 +25,7 @@ _RATES, _EPOCHS = (1e-3, 5e-3), 3000
 class Paper(Recipe):
     def pick(self, count: int, seed: int) -> list[Shape]:
         low, high = np.array(list(BOX_MM.values())).T
-        pool = np.random.default_rng(seed).uniform(low, high, (_POOL, len(low)))
-        pool = pool[[self.family.measure(*lengths).gap > 1e-3 for lengths in pool]]
+        pool = draw_from_box(_POOL, seed)
         picked = pool[pick_greedily((pool - low) / (high - low), count)]
         return [self.family(*lengths) for lengths in picked.tolist()]
 
@@ -77,6 +76,13 @@ class Paper(Recipe):
         return self.family.point_of(networks.designer(np.concatenate(curves)).clip(min=1e-3)).clip(
             0, 1
         )
+
+
+def draw_from_box(count: int, seed: int) -> Floats:
+    """Of `count` rows of lengths drawn uniformly from the paper's box, the feasible ones."""
+    low, high = np.array(list(BOX_MM.values())).T
+    rows = np.random.default_rng(seed).uniform(low, high, (count, len(low)))
+    return rows[[Sinusoid.measure(*lengths).gap > 1e-3 for lengths in rows]]
 
 
 def _train_forward(training: Samples, validation: Samples, curve: str, seed: int) -> Network:
