@@ -33,7 +33,9 @@ def surrogates() -> Iterator[list[object]]:
 
 def known_targets() -> Iterator[list[object]]:
     sheet = patch.Sheet()
-    printable = [s for s in random_shapes(100, seed=11) if min(sheet.margins(s.features).values()) > 0]
+    printable = [
+        s for s in random_shapes(100, seed=11) if min(sheet.margins(s.features).values()) > 0
+    ]
     responses = patch.sweep(printable[:20], "silk", cells=5, accuracy="fine")
     targets = [patch.Target(r.strain, r.poisson, r.stress_mpa) for r in responses]
     for label, recipe, method in (
@@ -67,7 +69,14 @@ def ansys_targets() -> Iterator[list[object]]:
 
 
 if __name__ == "__main__":
-    header = ["Recipe", "Simulations", "R2 Poisson", "R2 stress", "Relative stress error", "Seconds"]
+    header = [
+        "Recipe",
+        "Simulations",
+        "R2 Poisson",
+        "R2 stress",
+        "Relative stress error",
+        "Seconds",
+    ]
     print_table("Surrogates on 200 fresh designs, worst of three seeds", header, surrogates())
     header = ["Method", "Poisson: mean (worst)", "Stress, of peak", "Reached", "Simulations"]
     print_table("Twenty targets from unseen 5 x 5 patches", header, known_targets())

@@ -29,7 +29,14 @@ def rows() -> Iterator[list[object]]:
             with multiprocessing.get_context("spawn").Pool(1) as pool:
                 unknowns, seconds, megabytes = pool.apply(measure, (cells, grips))
             first = first or seconds
-            yield [grips, cells, unknowns, f"{seconds:.3g}", f"{seconds / first:.1f}", f"{megabytes:.0f}"]
+            yield [
+                grips,
+                cells,
+                unknowns,
+                f"{seconds:.3g}",
+                f"{seconds / first:.1f}",
+                f"{megabytes:.0f}",
+            ]
 
 
 if __name__ == "__main__":

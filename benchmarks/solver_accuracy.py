@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.common import ANSYS_TABLE, REFERENCE, RUBBER, print_table, random_shapes, reference_shape, worst_errors
+from benchmarks.common import (
+    ANSYS_TABLE,
+    REFERENCE,
+    RUBBER,
+    print_table,
+    random_shapes,
+    reference_shape,
+    worst_errors,
+)
 from softmorph import patch
 
 ACCURACIES = ("draft", "normal", "fine")
@@ -16,7 +24,9 @@ def against_reference() -> Iterator[list[str]]:
         for name, entry in REFERENCE.items():
             for model, cells in (("cell", None), ("patch_5x5", 5)):
                 if model in entry:
-                    got = patch.simulate(reference_shape(name), RUBBER, cells=cells, accuracy=accuracy)
+                    got = patch.simulate(
+                        reference_shape(name), RUBBER, cells=cells, accuracy=accuracy
+                    )
                     errors.append(worst_errors(name, model, got.poisson, got.stress_mpa))
         stress, poisson = np.max(errors, axis=0)
         yield [accuracy, f"{stress:.2%}", f"{poisson:.4f}"]
@@ -49,7 +59,9 @@ def convergence() -> Iterator[list[object]]:
 
 
 if __name__ == "__main__":
-    print_table("Worst error against the reference", ["Accuracy", "Stress", "Poisson"], against_reference())
+    print_table(
+        "Worst error against the reference", ["Accuracy", "Stress", "Poisson"], against_reference()
+    )
     if ANSYS_TABLE.exists():
         header = ["Model", "Poisson", "Stress, relative", "Stress, of peak"]
         print_table("Median over designs of the mean error against ANSYS", header, against_ansys())

@@ -72,7 +72,9 @@ def main() -> None:
         print("CalculiX is left out: `ccx` is not on PATH (Debian package calculix-ccx).")
     solvers: dict[str, Solver] = {"softmorph": ours}
     for levels in ("every", "fewest"):
-        solvers |= {f"{peer}, {levels}": partial(solve, solved=levels) for peer, solve in peers.items()}
+        solvers |= {
+            f"{peer}, {levels}": partial(solve, solved=levels) for peer, solve in peers.items()
+        }
     header = ["Solver, levels", "CPU ms a design", "Times ours", "All three", "Worst errors"]
     with threadpool_limits(1):
         print_table("One crossing", header, rows(solvers, "cell"))

@@ -1,7 +1,7 @@
 """Energy, forces and stiffness of a meshed body, for any element, law and dimension."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from softmorph.fem.mesh import Mesh
 from softmorph.fem.sparse import Stiffness
 
 
-@dataclass(frozen=True, eq=False)
-class Linearisation:
+class Linearisation(NamedTuple):
     """The stored energy and its derivatives by the state: the unknowns, then the load."""
 
     energy: float
@@ -28,6 +27,8 @@ class Body:
     def __init__(self, mesh: Mesh, law: Law, reduction: Reduction) -> None:
         self.mesh, self.law, self.reduction = mesh, law, reduction
         self._connectivity = mesh.elements.T.astype(np.uint32, order="C")
+        points, _, axes = mesh.element.derivatives.shape
+        self._loops = tuple(range(points)), tuple(range(axes))
         self.stiffness = Stiffness(mesh.elements, reduction)
 
     def deformation(self, state: Floats) -> Floats:
@@ -42,7 +43,9 @@ class Body:
         energy = float(density @ quadrature.volumes.ravel())
         if not math.isfinite(energy):
             return None
-        forces, matrices = _integrate(stress, tangent, quadrature.gradients, quadrature.volumes)
+        forces, matrices = _integrate(
+            stress, tangent, quadrature.gradients, quadrature.volumes, *self._loops
+        )
         slots, weights = self.reduction.slots, self.reduction.weights
         reduced = _reduce(forces, slots, weights, self._connectivity, len(state))
         return Linearisation(energy, reduced, self.stiffness.assemble(matrices))
@@ -74,35 +77,51 @@ def _deform(
 
 @kernel
 def _integrate(
-    stress: Floats, tangent: Floats, gradients: Floats, volumes: Floats
+    stress: Floats,
+    tangent: Floats,
+    gradients: Floats,
+    volumes: Floats,
+    each_point: tuple[int, ...],
+    each_axis: tuple[int, ...],
 ) -> tuple[Floats, Floats]:
-    """Each element's forces and the upper triangle of its stiffness, row by row."""
-    points, nodes, axes, count = gradients.shape
+    """Each element's forces and the upper triangle of its stiffness, row by row.
+
+    A tuple's length is known when compiling, so the short loops unroll and those over the
+    elements become vector instructions.
+    """
+    points, axes = len(each_point), len(each_axis)
+    nodes, count = gradients.shape[1], gradients.shape[3]
+    stresses = stress.reshape(axes, axes, points, count)
+    moduli = tangent.reshape(axes, axes, axes, axes, points, count)
     size = nodes * axes
-    forces = np.zeros((nodes, axes, count))
-    matrices = np.zeros((size * (size + 1) // 2, count))
-    pulled = np.empty((axes, axes, count))
-    for q in range(points):
-        here = slice(q * count, (q + 1) * count)
-        entry = 0
-        for row in range(size):
-            a, i = divmod(row, axes)
-            pulled.fill(0.0)
-            for j in range(axes):
-                component = stress[i, j][here]
+    forces, matrices = np.empty((nodes, axes, count)), np.empty((size * (size + 1) // 2, count))
+    pulled = np.empty((axes, axes, points, count))
+    entry = 0
+    for row in range(size):
+        a, i = divmod(row, axes)
+        for e in range(count):
+            total = 0.0
+            for q in range(points):
+                for j in range(axes):
+                    total += volumes[q, e] * gradients[q, a, j, e] * stresses[i, j, q, e]
+            forces[a, i, e] = total
+        for component in range(axes * axes):
+            k, m = divmod(component, axes)
+            for q in range(points):
                 for e in range(count):
-                    forces[a, i, e] += volumes[q, e] * gradients[q, a, j, e] * component[e]
-                for k in range(axes):
+                    total = 0.0
+                    for j in range(axes):
+                        total += gradients[q, a, j, e] * moduli[i, j, k, m, q, e]
+                    pulled[k, m, q, e] = volumes[q, e] * total
+        for column in range(row, size):
+            b, k = divmod(column, axes)
+            for e in range(count):
+                total = 0.0
+                for q in range(points):
                     for m in range(axes):
-                        component = tangent[i, j, k, m][here]
-                        for e in range(count):
-                            pulled[k, m, e] += volumes[q, e] * gradients[q, a, j, e] * component[e]
-            for column in range(row, size):
-                b, k = divmod(column, axes)
-                for m in range(axes):
-                    for e in range(count):
-                        matrices[entry, e] += pulled[k, m, e] * gradients[q, b, m, e]
-                entry += 1
+                        total += pulled[k, m, q, e] * gradients[q, b, m, e]
+                matrices[entry, e] = total
+            entry += 1
     return forces, matrices
 
 

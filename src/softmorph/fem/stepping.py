@@ -1,53 +1,45 @@
 """The Newton driver: follow a body's equilibrium as the load grows, in steps that adapt."""
 
 import math
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from softmorph.arrays import Floats
 from softmorph.errors import NoSolutionError
-from softmorph.fem.assembly import Body
+from softmorph.fem.assembly import Body, Linearisation
 
 _MOST_ITERATIONS = 12
 _MOST_STEPS = 400
-_SMALLEST_STEP = 1e-5  # of the whole load
-_FIRST_STEP = 0.02  # in the load's own measure, a strain
+_FIRST_STEP = 0.0125  # in the load's own measure, a strain
 _MOST_GROWTH = 2.5
+_SAFETY = 0.8
+_SMALLEST_STEP = 1e-5  # of the whole load
+_KINK_STEP = 3e-4  # likewise; a step this short is kept, since a kink never smooths out
 
 
-@dataclass(frozen=True, eq=False)
-class Equilibrium:
-    """A converged, stable state, and how it changes with the load."""
+class Equilibrium(NamedTuple):
+    """A converged, stable state. Each array has a row of values and a row of rates by the load."""
 
-    state: Floats  # the unknowns, then the load
-    state_rate: Floats
+    load: float
     energy: float
+    state: Floats  # the unknowns, then the load
     readings: Floats  # the reaction, then each gauge
-    reading_rates: Floats
-
-    @property
-    def load(self) -> float:
-        return float(self.state[-1])
 
 
-@dataclass(frozen=True, eq=False)
-class Path:
+class Path(NamedTuple):
     """The equilibria found, from no load on. It ends early where the solver had to stop."""
 
     points: list[Equilibrium]
 
     def readings_at(self, loads: Floats) -> Floats:
         """Readings at loads within the path, shaped (load, reading)."""
-        if not len(loads):
-            return np.empty((0, len(self.points[0].readings)))
         knots = np.array([point.load for point in self.points])
-        values = np.array([point.readings for point in self.points])
-        rates = np.array([point.reading_rates for point in self.points])
-        left = np.searchsorted(np.abs(knots), np.abs(loads)).clip(1, len(knots) - 1) - 1
-        span = np.diff(knots)[left, None]
-        share = (loads - knots[left])[:, None] / span
-        return _cubic(values[left], rates[left], values[left + 1], rates[left + 1], span, share)
+        readings = np.array([point.readings for point in self.points])
+        left = np.searchsorted(np.abs(knots[1:-1]), np.abs(loads))
+        span = knots[left + 1] - knots[left]
+        ends = np.concatenate([readings[left], readings[left + 1]], axis=1)
+        return (_hermite(span, (loads - knots[left]) / span).T[:, None] @ ends)[:, 0]
 
 
 def follow(body: Body, load: float, gauges: Floats, tolerance: float) -> Path:
@@ -60,23 +52,22 @@ def follow(body: Body, load: float, gauges: Floats, tolerance: float) -> Path:
     points = [_rest(body, gauges)]
     step = min(_FIRST_STEP, abs(load))
     for _ in range(_MOST_STEPS):
-        last = points[-1]
-        remaining = abs(load - last.load)
-        if remaining == 0 or step < _SMALLEST_STEP * abs(load):
+        reached = points[-1].load
+        if reached == load or step < _SMALLEST_STEP * abs(load):
             break
         # Equal steps to the end, so that the last is never a sliver.
-        steps_left = max(math.ceil(remaining / step - 0.15), 1)
-        step = remaining / steps_left
-        guess = _predict(points, load if steps_left == 1 else last.load + math.copysign(step, load))
+        steps_left = max(math.ceil(abs(load - reached) / step - 0.15), 1)
+        step = abs(load - reached) / steps_left
+        guess = _predict(points, load if steps_left == 1 else reached + math.copysign(step, load))
         found = _settle(body, guess, gauges, tolerance)
         if found is None:
             step /= 3
             continue
         excess = _interpolation_error(points, found) / tolerance
-        if excess <= 1 or step < 30 * _SMALLEST_STEP * abs(load):  # a kink never smooths out
+        if excess <= 1 or step < _KINK_STEP * abs(load):
             points.append(found)
             excess = min(excess, 1.0)
-        step *= min(max(0.8 * max(excess, 1e-9) ** -0.25, 0.3), _MOST_GROWTH)
+        step *= min(max(_SAFETY * max(excess, 1e-9) ** -0.25, 0.3), _MOST_GROWTH)
     return Path(points)
 
 
@@ -85,7 +76,7 @@ def _rest(body: Body, gauges: Floats) -> Equilibrium:
     linear = body.linearise(state)
     if linear is None or not body.stiffness.factorise():
         raise NoSolutionError("The unloaded body has no stiffness: check its law and supports.")
-    return _record(body, state, linear.load_stiffness, 0.0, 0.0, gauges)
+    return _record(body, state, linear._replace(energy=0.0, forces=state), state, gauges)
 
 
 def _settle(body: Body, state: Floats, gauges: Floats, tolerance: float) -> Equilibrium | None:
@@ -97,42 +88,34 @@ def _settle(body: Body, state: Floats, gauges: Floats, tolerance: float) -> Equi
         stable = body.stiffness.factorise()
         change = body.stiffness.relieve(linear.forces)
         state = state + change
-        # The energy that the correction releases, against the energy stored: free of units.
+        # The correction against the displacement, both in the energy norm: free of units.
         # What is left after a correction this small is of the order of its square.
-        released = -float(change @ linear.forces) / 2
-        if abs(released) <= 2 * tolerance**2 * linear.energy:
-            reaction = linear.forces[-1] + linear.load_stiffness @ change
-            energy = linear.energy - released
-            found = _record(body, state, linear.load_stiffness, energy, reaction, gauges)
-            return found if stable else None
+        if abs(change @ linear.forces) <= (2 * tolerance) ** 2 * linear.energy:
+            return _record(body, state, linear, change, gauges) if stable else None
     return None
 
 
 def _record(
-    body: Body,
-    state: Floats,
-    load_stiffness: Floats,
-    energy: float,
-    reaction: float,
-    gauges: Floats,
+    body: Body, state: Floats, linear: Linearisation, change: Floats, gauges: Floats
 ) -> Equilibrium:
-    rate = body.stiffness.relieve(load_stiffness)
-    rate[-1] = 1.0
-    readings = np.array([reaction, *gauges @ state])
-    rates = np.array([load_stiffness @ rate, *gauges @ rate])
-    return Equilibrium(state, rate, energy, readings, rates)
+    """The equilibrium at `state`, which is one last `change` away from the linearisation."""
+    motion = np.array([state, body.stiffness.relieve(linear.load_stiffness)])
+    motion[1, -1] = 1.0
+    readings = np.empty((2, 1 + len(gauges)))
+    readings[0, 0] = linear.forces[-1] + linear.load_stiffness @ change
+    readings[1, 0] = linear.load_stiffness @ motion[1]
+    readings[:, 1:] = motion @ gauges.T
+    energy = linear.energy + float(change @ linear.forces) / 2
+    return Equilibrium(float(state[-1]), energy, motion, readings)
 
 
 def _predict(points: list[Equilibrium], load: float) -> Floats:
     """Extend the path: along its tangent at first, then by the cubic through the last step."""
     last = points[-1]
     if len(points) == 1:
-        guess = last.state + (load - last.load) * last.state_rate
+        guess = load * last.state[1]
     else:
-        before = points[-2]
-        span = last.load - before.load
-        share = (load - before.load) / span
-        guess = _cubic(before.state, before.state_rate, last.state, last.state_rate, span, share)
+        guess = _extend(points[-2], last, load) @ np.concatenate([points[-2].state, last.state])
     guess[-1] = load
     return guess
 
@@ -143,43 +126,36 @@ def _interpolation_error(points: list[Equilibrium], new: Equilibrium) -> float:
     step = new.load - last.load
     if len(points) == 1:
         # With no history, take a share of what the cubic adds to a parabola.
-        mean_rate = (last.reading_rates + new.reading_rates) / 2
-        errors = np.abs(new.readings - last.readings - step * mean_rate) / 4
+        errors = (new.readings[0] - step * (last.readings[1] + new.readings[1]) / 2) / 4
     else:
         before = points[-2]
-        span = last.load - before.load
-        expected = _cubic(
-            before.readings,
-            before.reading_rates,
-            last.readings,
-            last.reading_rates,
-            span,
-            1 + step / span,
+        expected = _extend(before, last, new.load) @ np.concatenate(
+            [before.readings, last.readings]
         )
-        # The same fourth derivative causes both errors, in this ratio.
-        errors = np.abs(new.readings - expected) * (step / (span + step) / 4) ** 2
+        # The same fourth derivative causes the error ahead and the error between, in this ratio.
+        errors = (new.readings[0] - expected) * (step / (new.load - before.load) / 4) ** 2
+    in_reaction, *in_gauges = map(abs, errors.tolist())
     # The area under the reaction must equal the energy stored. This sees a knee inside the step.
-    reactions = last.readings[0], new.readings[0]
-    area = sum(reactions) / 2 + step * (last.reading_rates[0] - new.reading_rates[0]) / 12
-    errors[0] = max(errors[0], 2 * abs(area - (new.energy - last.energy) / step))
-    errors[0] /= abs(sum(reactions)) / 2
-    errors[1:] /= abs(last.load + new.load) / 2
-    return float(errors.max())
+    (start, start_rate), (end, end_rate) = last.readings[:, 0].tolist(), new.readings[:, 0].tolist()
+    mean = (start + end) / 2 + step * (start_rate - end_rate) / 12
+    in_reaction = max(in_reaction, 2 * abs(mean - (new.energy - last.energy) / step))
+    in_gauge = max(in_gauges, default=0.0)
+    return 2 * max(in_reaction / abs(start + end), in_gauge / abs(last.load + new.load))
 
 
-def _cubic(
-    start: Floats,
-    start_rate: Floats,
-    end: Floats,
-    end_rate: Floats,
-    span: Floats | float,
-    share: Floats | float,
-) -> Floats:
-    """Hermite's cubic through two values and their rates, `share` of the way along `span`."""
+def _extend(first: Equilibrium, second: Equilibrium, load: float) -> Floats:
+    span = second.load - first.load
+    return _hermite(span, (load - first.load) / span)
+
+
+def _hermite(span: Any, share: Any) -> Floats:
+    """The weights of a value, its rate, the next value and its rate in the cubic through them."""
     rest = 1 - share
-    return (
-        start * (rest * rest * (1 + 2 * share))
-        + end * (share * share * (1 + 2 * rest))
-        + start_rate * (span * share * rest * rest)
-        - end_rate * (span * share * share * rest)
+    return np.array(
+        [
+            rest * rest * (1 + 2 * share),
+            span * share * rest * rest,
+            share * share * (1 + 2 * rest),
+            -span * share * share * rest,
+        ]
     )

@@ -77,9 +77,9 @@ def _tensors(deformation: Floats, derivatives: Floats) -> tuple[Floats, Floats]:
             stress[i, n] = ((w1 + w2) * basis[0, i, n] + (w1 - w2) * basis[2, i, n]) / 2
         for j in range(4):
             for n in range(count):
-                coupling = basis[0, i, n] * basis[2, j, n] + basis[2, i, n] * basis[0, j, n]
-                tangent[i, j, n] = moduli[4, n] * coupling
-            for mode in range(4):
-                for n in range(count):
-                    tangent[i, j, n] += moduli[mode, n] * basis[mode, i, n] * basis[mode, j, n]
+                total = basis[0, i, n] * basis[2, j, n] + basis[2, i, n] * basis[0, j, n]
+                total *= moduli[4, n]
+                for mode in range(4):
+                    total += moduli[mode, n] * basis[mode, i, n] * basis[mode, j, n]
+                tangent[i, j, n] = total
     return stress.reshape(2, 2, count), tangent.reshape(2, 2, 2, 2, count)

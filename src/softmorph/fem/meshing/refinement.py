@@ -25,7 +25,7 @@ def refine(
     for _ in range(_MOST_PASSES):
         before = len(vertices)
         vertices, starts, twins = _split(vertices, starts, twins, sizes, sources, walls)
-        sizes = _sizes(vertices, sources)
+        sizes = np.concatenate([sizes, _sizes(vertices[before:], sources)])
         _flip(vertices, starts, twins)
         _smooth(vertices, starts, twins, sizes, walls)
         _flip(vertices, starts, twins)
@@ -89,12 +89,13 @@ def _split(
             continue
         a, b = old_starts[edge], old_starts[twin]
         dx, dy = vertices[b, 0] - vertices[a, 0], vertices[b, 1] - vertices[a, 1]
+        across = _ACROSS if max(a, b) < walls and abs(a - b) > 3 else 1.0  # and not over a corner
+        if dx * dx + dy * dy < (_TOO_LONG * across * min(sizes[a], sizes[b])) ** 2:
+            continue
         # Sizes grow geometrically, so the middle lies nearer the finer end.
         share = 1 / (1 + np.sqrt(sizes[b] / sizes[a]))
         x, y = vertices[a, 0] + share * dx, vertices[a, 1] + share * dy
-        size = size_at(sources, x, y)
-        if max(a, b) < walls and abs(a - b) > 3:  # from wall to wall, not across a corner
-            size *= _ACROSS
+        size = across * size_at(sources, x, y)
         clear = dx * dx + dy * dy > (_TOO_LONG * size) ** 2
         for facing in (old_starts[after(after(edge))], old_starts[after(after(twin))]):
             apart = (vertices[facing, 0] - x) ** 2 + (vertices[facing, 1] - y) ** 2

@@ -29,7 +29,7 @@ def _seed_cut(ends: Floats, sources: Floats, box: Floats) -> Floats:
     across = int(np.abs(ends[1] - ends[0]).argmin())
     along = ends[:, 1 - across]
     # Fold the box so that both sides are one line, which then sees the sources of both.
-    folded = sources[[1 - across, across, 2, 3]]
+    folded = sources.take([1 - across, across, 2, 3], axis=0)
     folded[1] = np.minimum(folded[1], box[across] - folded[1])
     line = np.sort(along)
     inner = _seed_run(line, np.zeros(2), line, line[0], line[1], folded)[:-1]

@@ -1,20 +1,20 @@
 """How large elements may be at each place: small in thin, curved or notched material."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from softmorph.arrays import Floats
 from softmorph.fem.compiled import kernel
-from softmorph.fem.meshing.boundary import Ring, on_box
+from softmorph.fem.meshing.boundary import ON_EDGE, Ring
 
-_PROBE_SPACING = 0.06  # of the box
+_PROBE_SPACING = 0.08  # of the box
 _PROBE_TURN = 0.15  # radians
+_FINEST_WALL = 0.05  # of the mean size along the walls
 _WIDTH_GROWTH = 0.5  # how fast a ligament's width stops mattering with distance
 
 
-@dataclass(frozen=True)
-class Density:
+class Density(NamedTuple):
     along: float  # element size over the local ligament width
     notch: float  # the same at a right-angled re-entrant corner
     growth: float  # gain in size per unit of distance from a finer place
@@ -24,30 +24,56 @@ class Density:
     def refined(self, factor: float) -> "Density":
         """The density with every size multiplied by `factor`."""
         sizes = ("along", "notch", "turn", "largest")
-        return replace(self, **{name: getattr(self, name) * factor for name in sizes})
+        return self._replace(**{name: getattr(self, name) * factor for name in sizes})
 
 
 def size_sources(rings: list[Ring], box: Floats, density: Density) -> Floats:
     """Rows of x, y, size and growth. `size_at` takes the least size that any of them allows."""
     starts, ends, radii = (np.concatenate(part) for part in zip(*map(_probe, rings), strict=True))
-    middles = (starts + ends) / 2
-    free = ~on_box(middles, box).any(axis=1)
-    middles, radii = middles[free], radii[free]
-    widths = np.minimum(_widths(starts[free], ends[free]), box.min())
-    notches = np.vstack([ring.notches for ring in rings])
-    apart = np.hypot(*(notches[:, None, :2] - middles).transpose(2, 0, 1))
-    notch_widths = (widths + _WIDTH_GROWTH * apart).min(axis=1, initial=box.min())
-    # A blunter notch has a weaker singularity and needs less grading.
-    severity = np.minimum(notches[:, 2] / (np.pi / 2), 1.0)
-    notch_sizes = notch_widths * density.along * (density.notch / density.along) ** severity
-    wall_sizes = np.minimum(density.along * widths, density.turn * radii)
-    # Widths vanish at a sharp tip, which carries no stress.
-    wall_sizes = np.maximum(wall_sizes, 0.05 * density.along * widths.mean() if free.any() else 0)
-    sources = np.full((4, 1 + len(notches) + len(middles)), density.growth)
-    sources[:, 0] = 0.0, 0.0, density.largest * box.min(), 0.0
-    sources[:2, 1:] = np.concatenate([notches[:, :2], middles]).T
-    sources[2, 1:] = np.concatenate([notch_sizes, wall_sizes])
-    return sources
+    notches = np.concatenate([ring.notches for ring in rings])
+    return _sources(starts, ends, radii, notches, box, *density).copy()
+
+
+@kernel
+def _sources(
+    starts: Floats,
+    ends: Floats,
+    radii: Floats,
+    notches: Floats,
+    box: Floats,
+    along: float,
+    notch: float,
+    growth: float,
+    turn: float,
+    largest: float,
+) -> Floats:
+    side = min(box[0], box[1])
+    sources = np.empty((4, 1 + len(notches) + len(starts)))
+    sources[0, 0], sources[1, 0], sources[2, 0], sources[3, 0] = 0.0, 0.0, largest * side, 0.0
+    count = first_wall = 1 + len(notches)
+    widths, total = np.empty(sources.shape[1]), 0.0
+    for chord in range(len(starts)):
+        x, y = (starts[chord, 0] + ends[chord, 0]) / 2, (starts[chord, 1] + ends[chord, 1]) / 2
+        if _is_wall(starts, ends, chord, box):
+            widths[count] = min(_width(starts, ends, chord, box), side)
+            sources[0, count], sources[1, count], sources[3, count] = x, y, growth
+            sources[2, count] = min(along * widths[count], turn * radii[chord])
+            count, total = count + 1, total + widths[count]
+    for wall in range(first_wall, count):
+        # Widths vanish at a sharp tip, which carries no stress.
+        sources[2, wall] = max(
+            sources[2, wall], _FINEST_WALL * along * total / (count - first_wall)
+        )
+    for index in range(len(notches)):
+        x, y, width = notches[index, 0], notches[index, 1], side
+        for wall in range(first_wall, count):
+            apart = np.sqrt((sources[0, wall] - x) ** 2 + (sources[1, wall] - y) ** 2)
+            width = min(width, widths[wall] + _WIDTH_GROWTH * apart)
+        # A blunter notch has a weaker singularity and needs less grading.
+        severity = min(notches[index, 2] / (np.pi / 2), 1.0)
+        sources[0, 1 + index], sources[1, 1 + index], sources[3, 1 + index] = x, y, growth
+        sources[2, 1 + index] = width * along * (notch / along) ** severity
+    return sources[:, :count]
 
 
 @kernel
@@ -75,21 +101,26 @@ def _probe(ring: Ring) -> tuple[Floats, Floats, Floats]:
 
 
 @kernel
-def _widths(starts: Floats, ends: Floats) -> Floats:
-    """Distance through the solid from the middle of each chord, along its normal."""
-    widths = np.empty(len(starts))
-    for chord in range(len(starts)):
-        x, y = (starts[chord, 0] + ends[chord, 0]) / 2, (starts[chord, 1] + ends[chord, 1]) / 2
-        tx, ty = ends[chord, 0] - starts[chord, 0], ends[chord, 1] - starts[chord, 1]
-        nearest = np.inf
-        for other in range(len(starts)):
-            ax, ay = starts[other, 0] - x, starts[other, 1] - y
-            bx, by = ends[other, 0] - x, ends[other, 1] - y
-            before, after = ax * tx + ay * ty, bx * tx + by * ty
-            if before >= 0 > after:  # the ray meets a wall that runs the opposite way
-                share = before / (before - after)
-                depth = (ay + share * (by - ay)) * tx - (ax + share * (bx - ax)) * ty
-                if 0 < depth < nearest:
-                    nearest = depth
-        widths[chord] = nearest / np.sqrt(tx * tx + ty * ty)
-    return widths
+def _is_wall(starts: Floats, ends: Floats, chord: int, box: Floats) -> bool:
+    """Whether a chord ends the solid, rather than cutting it along the box."""
+    x, y = (starts[chord, 0] + ends[chord, 0]) / 2, (starts[chord, 1] + ends[chord, 1]) / 2
+    return min(x, y, box[0] - x, box[1] - y) > ON_EDGE
+
+
+@kernel
+def _width(starts: Floats, ends: Floats, chord: int, box: Floats) -> float:
+    """Distance through the solid from the middle of a chord, along its normal."""
+    x, y = (starts[chord, 0] + ends[chord, 0]) / 2, (starts[chord, 1] + ends[chord, 1]) / 2
+    tx, ty = ends[chord, 0] - starts[chord, 0], ends[chord, 1] - starts[chord, 1]
+    nearest = np.inf
+    for other in range(len(starts)):
+        ax, ay = starts[other, 0] - x, starts[other, 1] - y
+        bx, by = ends[other, 0] - x, ends[other, 1] - y
+        before, after = ax * tx + ay * ty, bx * tx + by * ty
+        if before >= 0 > after:  # the ray meets a chord that runs the opposite way
+            share = before / (before - after)
+            depth = (ay + share * (by - ay)) * tx - (ax + share * (bx - ax)) * ty
+            if depth > 0:
+                # Beyond a cut lies more solid: as much again, if the cut is a mirror line.
+                nearest = min(nearest, depth if _is_wall(starts, ends, other, box) else 2 * depth)
+    return nearest / np.sqrt(tx * tx + ty * ty)

@@ -8,7 +8,7 @@ from softmorph.fem.compiled import kernel
 
 @kernel
 def factorise(
-    blocks: Floats,
+    entries: Floats,
     column_starts: Indices,
     rows: Indices,
     row_starts: Indices,
@@ -19,6 +19,7 @@ def factorise(
 
     A block is stored by rows. Of a diagonal block, only the lower triangle is read.
     """
+    blocks = entries.reshape(-1, 4)  # a width known when compiling makes addresses cheap
     place = np.empty(len(column_starts), np.uint32)
     negative = 0
     for column in range(len(column_starts) - 1):
@@ -51,9 +52,10 @@ def factorise(
 
 @kernel
 def cancel(
-    forces: Floats, blocks: Floats, rank: Indices, column_starts: Indices, rows: Indices
+    forces: Floats, entries: Floats, rank: Indices, column_starts: Indices, rows: Indices
 ) -> Floats:
     """Solve K x = -forces for all but the last entry, the load's, which stays zero."""
+    blocks = entries.reshape(-1, 4)
     count, unknowns = len(rank), len(forces) - 1
     work = np.zeros((count, 2))
     for unknown in range(unknowns):

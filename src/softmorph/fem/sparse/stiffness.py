@@ -19,15 +19,15 @@ class Stiffness:
         self._routes = _route(locals_, slots, shares, size, self._unknowns, *self._pattern[:3])
         stored = 4 * len(self._pattern.rows)
         self._entries = np.empty(stored + self._unknowns + 1)
-        self._blocks = self._entries[:stored].reshape(-1, 4)
+        self._blocks = self._entries[:stored]
+        self._last_pivot = 4 * int(self._pattern.column_starts[self._pattern.rank[-1]])
         self._load_column = self._entries[stored:]
 
     def assemble(self, matrices: Floats) -> Floats:
         """Take the elements' upper triangles; return how each force changes with the load."""
         _scatter(matrices.ravel(), *self._routes, self._entries)
         if self._unknowns % 2:  # the last unknown's partner is a dummy, with a plain diagonal
-            odd = self._blocks[self._pattern.column_starts[self._pattern.rank[-1]]]
-            odd[3] = abs(odd[0])
+            self._blocks[self._last_pivot + 3] = abs(self._blocks[self._last_pivot])
         return self._load_column.copy()
 
     def factorise(self) -> bool:

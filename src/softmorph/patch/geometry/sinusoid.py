@@ -11,7 +11,8 @@ from softmorph.errors import InputError, require_positive
 from softmorph.patch.geometry.cell import Cell
 from softmorph.patch.geometry.shape import Features, Shape
 
-_POINTS_A_SIDE = 192  # a slender ligament's stress is very sensitive to its arc length
+_CHORD_ERROR = 2.5e-4  # of the ligament: a slender one's stress is very sensitive to its length
+_QUARTER_TURNS = np.array([[1], [1j], [-1], [-1j]])
 _THINNEST = 0.002  # ligament over wavelength
 
 
@@ -62,7 +63,8 @@ class Sinusoid(Shape):
         reach, half = self.wavelength / 4, self.ligament / 2
         wavenumber = 2 * math.pi / self.wavelength
         notch_x, notch_y = self._notch()
-        share = np.arange(_POINTS_A_SIDE + 1) / _POINTS_A_SIDE
+        chords = 8 + int(math.pi * math.sqrt(self.amplitude / (8 * _CHORD_ERROR * self.ligament)))
+        share = np.arange(chords + 1) / chords
         outward, inward = (
             notch_y + (reach - notch_y) * share,
             reach + (notch_x - reach) * share[:-1],
@@ -71,7 +73,7 @@ class Sinusoid(Shape):
         y = self.amplitude * np.sin(wavenumber * x) + np.repeat(
             [-half, half], [len(outward), len(inward)]
         )
-        ring = np.outer([1, 1j, -1, -1j], x + 1j * y).ravel() + reach * (1 + 1j)
+        ring = (_QUARTER_TURNS * (x + 1j * y)).ravel() + reach * (1 + 1j)
         tile = shapely.polygons(ring.view(float).reshape(-1, 2))
         return Cell(tile, (2 * reach, 2 * reach), True, self.ligament)
 
@@ -79,7 +81,7 @@ class Sinusoid(Shape):
         """Where the row's upper edge meets the column's right edge, by bisection."""
         wavenumber, half = 2 * math.pi / self.wavelength, self.ligament / 2
         low, high = -self.wavelength / 4, self.wavelength / 4
-        for _ in range(52):
+        for _ in range(44):
             x = (low + high) / 2
             y = half + self.amplitude * math.sin(wavenumber * x)
             low, high = (

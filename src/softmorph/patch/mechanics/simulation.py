@@ -74,7 +74,7 @@ def solve(cell: Cell, law: Law, pull: Pull) -> Response:
     stress = reaction / (specimen.size_mm[0] * specimen.size_mm[1])
     stopped_at = last.load if last.load < pull.strains[-1] else None
     return Response(
-        strain, -across / along, stress, stopped_at, cell.ligament_mm, specimen, body, last.state
+        strain, -across / along, stress, stopped_at, cell.ligament_mm, specimen, body, last.state[0]
     )
 
 
