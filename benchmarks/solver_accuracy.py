@@ -32,16 +32,35 @@ def against_reference() -> Iterator[list[str]]:
         yield [accuracy, f"{stress:.2%}", f"{poisson:.4f}"]
 
 
+def against_fine() -> Iterator[list[str]]:
+    shapes = random_shapes(200, seed=3)
+    draft, normal, fine = (
+        np.array(
+            [(r.poisson, r.stress_mpa) for r in patch.sweep(shapes, RUBBER, accuracy=accuracy)]
+        )
+        for accuracy in ACCURACIES
+    )
+    for accuracy, curves in (("draft", draft), ("normal", normal)):
+        stress = np.abs(curves[:, 1] / fine[:, 1] - 1).max(axis=1)
+        poisson = np.abs(curves[:, 0] - fine[:, 0]).max(axis=1)
+        yield [
+            accuracy,
+            f"{np.median(stress):.2%} ({stress.max():.2%})",
+            f"{np.median(poisson):.4f} ({poisson.max():.4f})",
+        ]
+
+
 def against_ansys() -> Iterator[list[str]]:
     table = np.loadtxt(ANSYS_TABLE, delimiter=",", skiprows=1, encoding="utf-8-sig")
     shapes = [patch.Sinusoid(*row) for row in table[:, 1:4].tolist()]
     poisson, stress = table[:, 4:34], table[:, 34:] / 1000
     for label, cells in (("periodic cell", None), ("5 x 5 patch", 5)):
         results = patch.sweep(shapes, "silk", cells=cells)
+        in_poisson = np.abs([result.poisson for result in results] - poisson)
         misfit = np.abs([result.stress_mpa for result in results] - stress)
         yield [
             label,
-            f"{np.median(np.abs([result.poisson for result in results] - poisson).mean(axis=1)):.4f}",
+            f"{np.median(in_poisson.mean(axis=1)):.4f}",
             f"{np.median((misfit / stress).mean(axis=1)):.2%}",
             f"{np.median(misfit.mean(axis=1) / stress.max(axis=1)):.2%}",
         ]
@@ -62,6 +81,8 @@ if __name__ == "__main__":
     print_table(
         "Worst error against the reference", ["Accuracy", "Stress", "Poisson"], against_reference()
     )
+    header = ["Accuracy", "Stress: median (worst)", "Poisson"]
+    print_table("Worst point of 200 random designs against `fine`", header, against_fine())
     if ANSYS_TABLE.exists():
         header = ["Model", "Poisson", "Stress, relative", "Stress, of peak"]
         print_table("Median over designs of the mean error against ANSYS", header, against_ansys())

@@ -2,10 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from softmorph.errors import InputError
 from softmorph.files.numerals import is_number
@@ -14,8 +13,10 @@ from softmorph.files.storage import read_bytes
 Grid = list[list[str]]
 
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 _DELIMITERS = "\t;,| "
 _SAMPLED_LINES = 500
+_WIDE_SPACES = re.compile(r"\s{2,}")
 _SPACES = re.compile(r"\s+(?![\s(\[])")  # a bracketed unit stays with its name
 
 
@@ -24,10 +25,10 @@ def read_grids(path: Path) -> dict[str, Grid]:
     content = read_bytes(path)
     if path.suffix.lower() in _WORKBOOKS:
         return _read_workbook(path)
-    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
+    encoding = chardet.detect(content, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise InputError(f"{path} is not a text file. Save it as CSV.")
-    lines = str(text).splitlines(keepends=True)
+    lines = content.decode(encoding, errors="replace").splitlines(keepends=True)
     sample = lines[:_SAMPLED_LINES] + lines[-_SAMPLED_LINES:]
     try:
         delimiter = max(_DELIMITERS, key=lambda mark: _numeric_text(_split(sample, mark)))
@@ -37,12 +38,21 @@ def read_grids(path: Path) -> dict[str, Grid]:
 
 
 def _split(lines: list[str], delimiter: str) -> Grid:
-    rows: Iterable[list[str]]
     if delimiter == " ":
-        rows = (_SPACES.split(line.strip()) for line in lines)
-    else:
-        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        return _split_on_spaces([line.strip() for line in lines])
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     return [[cell.strip() for cell in row] for row in rows]
+
+
+def _split_on_spaces(lines: list[str]) -> Grid:
+    """Names hold spaces too, so text is split only if it then lines up with the numbers."""
+    rows = [_SPACES.split(line) for line in lines]
+    width = max((len(row) for row in rows if all(map(is_number, row))), default=0)
+    for index, line in enumerate(lines):
+        if sum(map(is_number, rows[index])) < 2:
+            ways = (pattern.split(line.lstrip("# ")) for pattern in (_WIDE_SPACES, _SPACES))
+            rows[index] = next((cells for cells in ways if len(cells) == width), [line])
+    return rows
 
 
 def _numeric_text(grid: Grid) -> int:
@@ -55,7 +65,7 @@ def _read_workbook(path: Path) -> dict[str, Grid]:
     import python_calamine
 
     try:
-        book = python_calamine.CalamineWorkbook.from_path(path)
+        book = python_calamine.CalamineWorkbook.from_path(path, load_merged_cells=False)
         sheets = {
             name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             for name in book.sheet_names

@@ -101,8 +101,8 @@ def _require_fit(model: Model, goal: Goal, material: Material) -> None:
         same_tests or model.material.model == material.model
     ):
         raise InputError(
-            f"The model is for {model.family} patches of {model.material.name}. Drop --model, or "
-            f"train one for {goal.family.FAMILY} patches of {material.name}."
+            f"The model was trained on {model.family} patches of another material or law "
+            f"({model.material.name}). Drop --model, or train one for {material.name}."
         )
     if goal.target.strain[-1] > model.strain[-1] * (1 + 1e-9):
         raise InputError(

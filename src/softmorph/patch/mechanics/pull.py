@@ -28,7 +28,7 @@ class Resolution(NamedTuple):
 
 RESOLUTIONS: dict[Accuracy, Resolution] = {
     "draft": Resolution(Density(along=1.4, notch=0.19, growth=0.9, turn=0.5, largest=0.19), 5e-3),
-    "normal": Resolution(Density(along=0.9, notch=0.08, growth=0.7, turn=0.3, largest=0.14), 1e-3),
+    "normal": Resolution(Density(along=0.7, notch=0.05, growth=0.7, turn=0.25, largest=0.12), 1e-3),
     "fine": Resolution(Density(along=0.5, notch=0.03, growth=0.5, turn=0.18, largest=0.09), 2e-4),
 }
 

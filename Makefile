@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint bench constraints
+
+demo: $(READY)
+	$(BIN)/softmorph demo --force
+
+test: $(READY)-dev
+	$(BIN)/pytest -n 2 --dist loadgroup
+
+lint: $(READY)-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)-bench
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.solver_accuracy
+	$(BIN)/python -m benchmarks.design_accuracy
+
+# Pin the newest versions that pyproject.toml allows.
+constraints:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/pip install --quiet '.[dev,bench]'
+	build/pins/bin/pip list --format freeze --exclude softmorph --exclude pip --exclude setuptools > constraints.txt
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(READY)-%: $(READY)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[$*]'
+	touch $@

@@ -1,0 +1,64 @@
+import json
+
+import pytest
+from support import FIXTURES
+
+from softmorph import patch
+from softmorph.errors import InputError
+from softmorph.files.storage import LARGEST_FILE_BYTES, read_bytes, write_atomically, write_csv
+from softmorph.materials import Material
+from softmorph.patch.saved import SavedDesign
+
+STORED = {"material_v1.json": Material, "design_v1.json": SavedDesign, "model_v1.json": patch.Model}
+each_format = pytest.mark.parametrize(("name", "kind"), STORED.items())
+
+
+@each_format
+def test_a_stored_file_opens_whole(name, kind, tmp_path):
+    stored = json.loads((FIXTURES / name).read_text())
+    saved = json.loads(kind.read(FIXTURES / name).save(tmp_path / name).read_text())
+    assert saved | {"softmorph": ""} == stored | {"softmorph": ""}
+
+
+def test_stored_files_still_mean_what_they_meant():
+    stored = SavedDesign.read(FIXTURES / "design_v1.json").response
+    design = patch.Design.read(FIXTURES / "design_v1.json")
+    assert design.response.stress_mpa == pytest.approx(stored.stress_mpa, rel=2e-3)
+    predicted = patch.Model.read(FIXTURES / "model_v1.json").predict(design.shape)
+    assert predicted.poisson[1::2] == pytest.approx(stored.poisson, abs=3e-3)
+
+
+@each_format
+def test_a_future_or_damaged_file_is_refused(name, kind, write):
+    text = (FIXTURES / name).read_text()
+    with pytest.raises(InputError, match="Upgrade softmorph"):
+        kind.read(write(json.dumps(json.loads(text) | {"version": 99})))
+    with pytest.raises(InputError, match="cut short"):
+        kind.read(write(text[: len(text) // 2]))
+    with pytest.raises(InputError, match="damaged at"):
+        kind.read(write(text.replace('"yeoh"', "7")))
+
+
+def test_edited_parameters_are_not_silently_ignored(write):
+    edited = json.loads((FIXTURES / "design_v1.json").read_text())
+    edited["parameters"]["ligament"] *= 1.1
+    with pytest.raises(InputError, match="no longer draw its outline"):
+        SavedDesign.read(write(json.dumps(edited)))
+
+
+def test_nothing_is_replaced_without_force(write):
+    path = write("mine")
+    with pytest.raises(InputError, match="--force"):
+        write_atomically(path, "ours")
+    assert [file.read_text() for file in path.parent.iterdir()] == ["mine"]
+
+
+def test_a_huge_file_is_refused(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(LARGEST_FILE_BYTES + 1)
+    with pytest.raises(InputError, match="is over"):
+        read_bytes(tmp_path / "huge.csv")
+
+
+def test_text_in_a_sheet_stays_text(tmp_path):
+    assert write_csv(tmp_path / "out.csv", [["=1+1", -2.5]]).read_text() == "'=1+1,-2.5\n"

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from support import SHAPE, random_shapes
+
+from softmorph import materials, patch
+from softmorph.errors import InputError
+from softmorph.patch.surrogate import Course
+from softmorph.patch.surrogate.recipe import Samples
+
+pytestmark = pytest.mark.xdist_group("silk model")
+
+
+@pytest.fixture(scope="module")
+def fresh():
+    shapes = random_shapes(200, seed=21)
+    curves = [(r.poisson, r.stress_mpa) for r in patch.sweep(shapes, "silk", jobs=1)]
+    return Samples(shapes, *np.swapaxes(curves, 0, 1))
+
+
+def score(model, fresh):
+    return fresh.score(
+        *np.swapaxes([(c.poisson, c.stress_mpa) for c in model.predict_all(fresh.shapes)], 0, 1)
+    )
+
+
+def test_fifty_simulations_beat_the_papers_r2(fresh):
+    model = patch.learn("silk", samples=50, jobs=1)
+    scores = score(model, fresh)
+    assert model.simulations == 50
+    assert min(scores["r2_poisson"], scores["r2_stress"]) >= 0.9995
+
+
+def test_stress_is_predicted_to_half_a_percent(fresh):
+    assert score(patch.learn("silk", jobs=1), fresh)["relative_error_stress"] <= 0.005
+
+
+def test_the_papers_recipe_has_its_layers_and_its_split(fresh):
+    model = patch.learn("silk", recipe="paper", jobs=1)
+    assert [len(layer) for layer in model.networks.stress.biases] == [50, 100, 125, 75, 30]
+    assert [len(layer) for layer in model.networks.designer.biases] == [90, 125, 150, 100, 50, 3]
+    assert [model.test[f"{part}designs"] for part in ("training_", "validation_", "")] == [
+        132,
+        9,
+        9,
+    ]
+    assert score(model, fresh)["r2_poisson"] > 0.98
+    with pytest.raises(InputError, match="outside the trained range"):
+        model.predict(patch.Sinusoid(28, 1.8, 2))
+
+
+def test_predictions_are_scale_free_and_refused_outside_the_range():
+    model = patch.learn("silk", jobs=1)
+    assert model.predict(patch.Sinusoid(140, 9, 10)).poisson == pytest.approx(
+        model.predict(SHAPE).poisson
+    )
+    with pytest.raises(InputError, match=r"ligament/wavelength is 0\.005, outside"):
+        model.predict(patch.Sinusoid(100, 0.5, 5))
+
+
+def test_the_cache_is_by_law_and_survives_damage(tmp_path, monkeypatch):
+    monkeypatch.setenv("SOFTMORPH_CACHE", str(tmp_path))
+    soft, stiff = (Course(materials.load(f"neo-hookean:mu={mu}"), samples=12) for mu in (1, 2))
+    first, spent = soft.complete(jobs=1, cache=True)
+    assert (spent, soft.complete(jobs=1, cache=True)[1]) == (12, 0)
+    assert soft._cache_path != stiff._cache_path
+    soft._cache_path.write_text("{")
+    again, spent = soft.complete(jobs=1, cache=True)
+    assert spent == 12
+    assert again.model_dump() == first.model_dump(), "the same seed gives the same model"
