@@ -11,6 +11,7 @@ FORMS = {
     "titled": "My stress, strain target\n\nstrain,poisson,stress\n-,-,MPa\n"
     "0,,0\n.05,-.5,.012\n,,\n.1,-.4,1.5\nEnd\n",
     "typed": 'strain , poisson , stress / kPa,\n5%, \u22120.5 ,1.2e1,\n10 %,-0.4,"1,500.0",\n',
+    "padded": "strain, poisson, P (MPa)\n0.05, -0.5, 0.012\n0.1, -0.4, 1.5\n",
     "spaces": "# strain poisson stress (MPa)\n0.05  -0.5 0.012\n0.10  -0.4 1.5\n",
 }
 
@@ -53,6 +54,7 @@ def test_a_workbook_with_a_cover_sheet(tmp_path):
         ("strain,stress (kPa),stress (MPa)\n0.1,2,3\n", "several stress columns"),
         ("strain,poisson\n0,1,-0,5\n", "more numbers than the header"),
         ("strain;stress (kPa)\n1;1,500\n", "decimal or a thousands mark"),
+        ("strain,poison,stress (MPa)\n0.1,-0.5,2\n", "'poison' is not understood"),
         ("strain,time\n0.1,2\n", "needs a 'poisson' column"),
         ("strain,poisson\n", "no rows of numbers"),
     ],

@@ -22,7 +22,8 @@ class Column:
     def parse(cls, index: int, heading: str, unit_text: str = "") -> "Column":
         name, own_unit = _split_heading(heading.lstrip("# "))
         name = " ".join(name.replace("_", " ").casefold().split())
-        return cls(index, heading, name, unit_text.strip("()[] ") or own_unit)
+        # A dash in a row of units says only that the row has nothing to add.
+        return cls(index, heading, name, unit_text.strip("()[] -") or own_unit)
 
     @property
     def unit(self) -> Unit | None:

@@ -65,9 +65,11 @@ def _read_workbook(path: Path) -> dict[str, Grid]:
     import python_calamine
 
     try:
-        book = python_calamine.CalamineWorkbook.from_path(path, load_merged_cells=False)
+        book = python_calamine.CalamineWorkbook.from_path(path)
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in book.sheet_names
         }
     except python_calamine.CalamineError as error:

@@ -2,11 +2,12 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from softmorph.errors import InputError
 
-_NUMBER = re.compile(r"[+-]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?%?")
+_NUMBER = re.compile(r"[+-]?(\d[\d.,]*(?<!,)|[.,]\d+)([eE][+-]?\d+)?%?")
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{group}\d{{3}})+(\{mark}\d*)?%?")
     for mark, group in (".,", ",.")
@@ -17,7 +18,8 @@ _OTHER = {".": ",", ",": "."}
 
 
 def tidy(cell: str) -> str:
-    """A cell with typographic minus signs and spaced thousands made plain."""
+    """A cell with wide digits, typographic minus signs and spaced thousands made plain."""
+    cell = unicodedata.normalize("NFKC", cell)
     return _SPACED_GROUP.sub("", cell.replace("\u2212", "-").replace("\u2013", "-"))
 
 

@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike
 
 from softmorph.arrays import Floats
 from softmorph.errors import InputError, require_positive
-from softmorph.files.tables import read_table
+from softmorph.files.columns import Column
+from softmorph.files.numerals import is_number
+from softmorph.files.tables import Table, read_table
 
 MOST_TARGET_STRAIN = 1.0
 MOST_POINTS = 100_000
@@ -21,7 +23,7 @@ _STRAIN, _POISSON, _STRESS = (
     "stress|spannung|contrainte",
 )
 _TRUE = r"true|cauchy|hencky|\blog"
-_SPREAD = r"\bstd|\bsd\b|\bsem\b|dev|error"
+_NOT_A_CURVE = r"\bstd|\bsd\b|\bsem\b|dev|error|modul|time|index|step|point|^id$|^no\b|unnamed"
 
 
 class Errors(NamedTuple):
@@ -70,16 +72,7 @@ class Target:
     def read(cls, path: str | PathLike[str]) -> "Target":
         """A table with `strain`, and one or both of `poisson` and `stress (UNIT)`."""
         table = read_table(Path(path), "|".join([_STRAIN, _POISSON, _STRESS]))
-        found = {}
-        for label, pattern in (("strain", _STRAIN), ("poisson", _POISSON), ("stress", _STRESS)):
-            unwanted = table.matching(f"{_TRUE}|{_SPREAD}")
-            nominal = [
-                c for c in table.matching(pattern) if c not in unwanted and any(table.cells(c))
-            ]
-            if not nominal and set(table.matching(pattern)) & set(table.matching(_TRUE)):
-                raise InputError(f"{path} gives true {label}. Convert it to nominal {label}.")
-            if nominal or label == "strain":
-                found[label] = table.one(label, nominal)
+        found = _find_columns(table)
         strain = table.values(found["strain"], "ratio", assume="fraction")
         table = table.where((strain != 0).tolist())
         return cls(
@@ -152,3 +145,31 @@ class Target:
         if curve.shape != strain.shape or not np.isfinite(curve[order]).all():
             raise InputError(f"{self.name} needs one finite {label} value for each strain.")
         return curve[order]
+
+
+def _find_columns(table: Table) -> dict[str, Column]:
+    """The strain column and each curve's. A curve is never dropped for an unfamiliar heading."""
+    filled = [c for c in table.columns if c.name and any(map(is_number, table.cells(c)))]
+    filled = [c for c in filled if c not in table.matching(_NOT_A_CURVE)]
+    groups = {
+        "strain": [c for c in table.matching(_STRAIN) if c.quantity != "stress"],
+        "poisson": table.matching(_POISSON),
+        "stress": [
+            c for c in table.columns if c.quantity == "stress" or c in table.matching(_STRESS)
+        ],
+    }
+    found = {}
+    for label, group in groups.items():
+        group = [c for c in group if c not in table.matching(_NOT_A_CURVE) and any(table.cells(c))]
+        nominal = [column for column in group if column not in table.matching(_TRUE)]
+        if group and not nominal:
+            raise InputError(f"{table.source} gives true {label}. Convert it to nominal {label}.")
+        if nominal or label == "strain":
+            found[label] = table.one(label, nominal)
+    unknown = [c for c in filled if not any(c in group for group in groups.values())]
+    if unknown and len(found) < len(groups):
+        raise InputError(
+            f"{table.source}: column '{unknown[0].heading}' is not understood. Head it 'poisson' "
+            "or 'stress (MPa)', or delete it."
+        )
+    return found
