@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from softmorph.errors import require_positive
-from softmorph.patch.geometry.shape import Features
+from softmorph.patch.geometry.features import Features
 from softmorph.patch.mechanics.pull import MOST_CELLS
 
 _WIDEST_OVER_THICKNESS = 2.0  # wider ligaments buckle out of the plane

@@ -1,11 +1,30 @@
 """What a patch looks like: families of shapes, and the cells that they draw."""
 
-from softmorph.errors import require_choice
+from typing import TypeVar
+
+from softmorph.errors import InputError, require_choice
 from softmorph.patch.geometry.cell import Cell
+from softmorph.patch.geometry.chiral import Chiral
+from softmorph.patch.geometry.drawn import Drawn
+from softmorph.patch.geometry.freeform import Freeform
+from softmorph.patch.geometry.oval import Oval
+from softmorph.patch.geometry.reentrant import Reentrant
 from softmorph.patch.geometry.shape import Shape
 from softmorph.patch.geometry.sinusoid import Sinusoid
 
-FAMILIES: dict[str, type[Shape]] = {family.FAMILY: family for family in (Sinusoid,)}
+Family = TypeVar("Family", bound=type[Shape])
+
+FAMILIES: dict[str, type[Shape]] = {}
+
+
+def add_family(family: Family) -> Family:
+    """Make a family known by its name, to be learned and searched. It serves as a decorator."""
+    if list(family.RATIOS) != family.names()[1:]:
+        raise InputError(
+            f"{family.FAMILY} needs RATIOS for {', '.join(family.names()[1:])}, in order."
+        )
+    FAMILIES[family.FAMILY.casefold()] = family
+    return family
 
 
 def family_named(name: str) -> type[Shape]:
@@ -13,4 +32,19 @@ def family_named(name: str) -> type[Shape]:
     return FAMILIES[name.casefold()]
 
 
-__all__ = ["FAMILIES", "Cell", "Shape", "Sinusoid", "family_named"]
+for _family in (Sinusoid, Oval, Reentrant, Chiral, Freeform):
+    add_family(_family)
+
+__all__ = [
+    "FAMILIES",
+    "Cell",
+    "Chiral",
+    "Drawn",
+    "Freeform",
+    "Oval",
+    "Reentrant",
+    "Shape",
+    "Sinusoid",
+    "add_family",
+    "family_named",
+]

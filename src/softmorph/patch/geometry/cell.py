@@ -23,6 +23,8 @@ class Cell:
     tile_mm: tuple[float, float]
     mirrored: bool
     ligament_mm: float  # the width over which local strain is averaged
+    widest_mm: float | None = None  # the widest ligament, where they differ
+    opens_in_tension: bool = False  # known never to touch itself in a pull, so never checked
 
     @classmethod
     def from_outline(cls, outline: shapely.Geometry, size_mm: tuple[float, float]) -> "Cell":

@@ -1,26 +1,23 @@
 """What every family of cells provides."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
-from typing import ClassVar, NamedTuple, Self
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 
 from softmorph.arrays import Floats
-from softmorph.errors import InputError
+from softmorph.errors import InputError, require_positive
+from softmorph.learning.sampling import spread_evenly
 from softmorph.patch.geometry.cell import Cell
+from softmorph.patch.geometry.features import Features, measure_outline
 
 _ROUNDING = 1e-9
-
-
-class Features(NamedTuple):
-    """The lengths that decide whether a shape can be made."""
-
-    narrowest: float
-    widest: float
-    gap: float  # the narrowest opening; not positive where ligaments overlap
-    side: float  # the longer side of the cell
+_THINNEST = 0.002  # of the size: finer ligaments and gaps cannot be meshed in reasonable time
+_MOST_DRAWS = 200  # for each feasible point wanted
 
 
 @dataclass(frozen=True)
@@ -28,20 +25,31 @@ class Shape(ABC):
     """One member of a family. Its fields are lengths in mm, and the first sets its size.
 
     Curves depend only on the ratios of the other lengths to the first. Searches and networks
-    see those as a point in the unit cube: their logarithms, scaled to `RATIOS`.
+    see those as a point in the unit cube that spans `RATIOS`: by logarithm where a range is
+    positive, and evenly where it is not.
     """
 
     FAMILY: ClassVar[str]
     RATIOS: ClassVar[dict[str, tuple[float, float]]]
+    SAMPLES: ClassVar[int] = 60  # simulations that a surrogate needs
     SYMBOLS: ClassVar[dict[str, tuple[str, ...]]] = {}  # other headings for a parameter
+
+    def __post_init__(self) -> None:
+        for name, length in self.parameters.items():
+            if not math.isfinite(length) or self.RATIOS.get(name, (1, 1))[0] > 0:
+                require_positive(name, length)
+        self.check()
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raise an InputError, naming the remedy, if these lengths make no cell."""
 
     @abstractmethod
     def cell(self) -> Cell: ...
 
-    @staticmethod
-    @abstractmethod
-    def measure(*lengths: float) -> Features:
-        """The features of the shape with these parameters, even one that could not be built."""
+    @cached_property
+    def features(self) -> Features:
+        return measure_outline(self.cell())
 
     @classmethod
     def names(cls) -> list[str]:
@@ -49,38 +57,68 @@ class Shape(ABC):
 
     @classmethod
     def from_parameters(cls, parameters: Mapping[str, float]) -> Self:
-        if set(parameters) != set(cls.names()):
+        optional = [field.name for field in fields(cls) if isinstance(field.default, float)]
+        if not set(cls.names()) - set(optional) <= set(parameters) <= set(cls.names()):
             raise InputError(
-                f"A {cls.FAMILY} takes {', '.join(cls.names())}, in mm; "
+                f"The {cls.FAMILY} family takes {', '.join(cls.names())}, in mm; "
                 f"it was given {', '.join(parameters) or 'none'}."
             )
         return cls(**parameters)
 
     @classmethod
     def lengths_at(cls, point: Floats, size: float = 1.0) -> list[float]:
-        low, high = np.log(list(cls.RATIOS.values())).T
-        return [size, *(size * np.exp(low + point * (high - low))).tolist()]
+        ratios = (
+            low * (high / low) ** place if low > 0 else low + (high - low) * place
+            for place, (low, high) in zip(point.tolist(), cls.RATIOS.values(), strict=True)
+        )
+        return [size, *(size * ratio for ratio in ratios)]
 
     @classmethod
     def point_of(cls, lengths: Floats) -> Floats:
-        low, high = np.log(list(cls.RATIOS.values())).T
-        return (np.log(lengths[1:] / lengths[0]) - low) / (high - low)
+        ranges = zip(lengths[1:] / lengths[0], cls.RATIOS.values(), strict=True)
+        return np.array(
+            [
+                math.log(max(ratio, 1e-300) / low, high / low)
+                if low > 0
+                else (ratio - low) / (high - low)
+                for ratio, (low, high) in ranges
+            ]
+        )
 
     @classmethod
     def at(cls, point: Floats, size: float = 1.0) -> Self:
         return cls(*cls.lengths_at(point, size))
 
-    @property
-    def parameters(self) -> dict[str, float]:
-        return asdict(self)
+    @classmethod
+    def feasible_points(cls, count: int, seed: int) -> Floats:
+        """`count` points, spread over the part of the unit cube that gives shapes."""
+        found: list[Floats] = []
+        for batch in range(_MOST_DRAWS):
+            for point in spread_evenly(len(cls.RATIOS), (batch + 1) * count, seed)[batch * count :]:
+                try:
+                    cls.at(point)
+                except InputError:
+                    continue
+                found.append(point)
+                if len(found) == count:
+                    return np.array(found)
+        raise InputError(f"Hardly any {cls.FAMILY} within its RATIOS is feasible. Narrow them.")
 
     @property
-    def features(self) -> Features:
-        return self.measure(*self.parameters.values())
+    def parameters(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in self.names()}
 
     @property
     def point(self) -> Floats:
         return self.point_of(np.array(list(self.parameters.values())))
+
+    def require_room(self, what: str, length: float, remedy: str) -> None:
+        """Refuse a ligament or gap that is absent, or too fine to mesh."""
+        least = _THINNEST * getattr(self, self.names()[0])
+        if length < least:
+            raise InputError(
+                f"{what} is {round(length, 12):.3g} mm and must be at least {least:.3g} mm. {remedy}."
+            )
 
     def require_within_ratios(self) -> None:
         (size_name, size), *others = self.parameters.items()

@@ -7,13 +7,12 @@ from typing import ClassVar
 import numpy as np
 import shapely
 
-from softmorph.errors import InputError, require_positive
+from softmorph.errors import InputError
 from softmorph.patch.geometry.cell import Cell
-from softmorph.patch.geometry.shape import Features, Shape
+from softmorph.patch.geometry.shape import Shape
 
 _CHORD_ERROR = 2.5e-4  # of the ligament: a slender one's stress is very sensitive to its length
 _QUARTER_TURNS = np.array([[1], [1j], [-1], [-1j]])
-_THINNEST = 0.002  # ligament over wavelength
 
 
 @dataclass(frozen=True)
@@ -31,13 +30,16 @@ class Sinusoid(Shape):
     # Every ratio that the paper's box (2 to 21, 0.2 to 2.1, 0.2 to 2.1 mm) allows.
     RATIOS: ClassVar = {"ligament": (0.2 / 21, 0.481), "amplitude": (0.2 / 21, 0.246)}
     SYMBOLS: ClassVar = {"wavelength": ("lambda", "λ"), "ligament": ("t",), "amplitude": ("a",)}
+    SAMPLES = 150
 
     def __post_init__(self) -> None:
-        require_positive("wavelength", self.wavelength)
-        require_positive("ligament", self.ligament)
-        if self.amplitude != 0:
-            require_positive("amplitude", self.amplitude)
-        gap = self.measure(self.wavelength, self.ligament, self.amplitude).gap
+        if self.amplitude == 0:  # a straight grid is a shape, though no search goes there
+            Sinusoid(self.wavelength, self.ligament, 1e-12 * abs(self.wavelength))
+        else:
+            super().__post_init__()
+
+    def check(self) -> None:
+        gap = self.gap_of(self.wavelength, self.ligament, self.amplitude)
         if gap <= 1e-9 * self.wavelength:
             room = self.wavelength / 4 - self.ligament / 2
             remedy = "amplitude below {0:.3g} mm" if room > 0 else "ligament below {1:.3g} mm"
@@ -45,18 +47,11 @@ class Sinusoid(Shape):
                 f"Ligaments overlap: wavelength/2 - 2*amplitude - ligament is {round(gap, 12):.3g} "
                 f"mm and must be positive. Lower {remedy.format(room, self.wavelength / 2)}."
             )
-        if self.ligament < _THINNEST * self.wavelength:
-            raise InputError(
-                f"ligament is {self.ligament:g} mm, too thin to mesh. Raise it to "
-                f"{_THINNEST * self.wavelength:.3g} mm, or shorten the wavelength."
-            )
+        self.require_room("ligament", self.ligament, "Raise it, or shorten the wavelength")
 
     @staticmethod
-    def measure(*lengths: float) -> Features:
-        wavelength, ligament, amplitude = lengths
-        # Measured square to its edges, the band is narrowest where the sine is steepest.
-        narrowest = ligament / math.hypot(1, 2 * math.pi * amplitude / wavelength)
-        return Features(narrowest, ligament, wavelength / 2 - 2 * amplitude - ligament, wavelength)
+    def gap_of(wavelength: float, ligament: float, amplitude: float) -> float:
+        return wavelength / 2 - 2 * amplitude - ligament
 
     def cell(self) -> Cell:
         """One crossing: a pinwheel of four equal arms, drawn about its centre."""
@@ -75,7 +70,7 @@ class Sinusoid(Shape):
         )
         ring = (_QUARTER_TURNS * (x + 1j * y)).ravel() + reach * (1 + 1j)
         tile = shapely.polygons(ring.view(float).reshape(-1, 2))
-        return Cell(tile, (2 * reach, 2 * reach), True, self.ligament)
+        return Cell(tile, (2 * reach, 2 * reach), True, self.ligament, opens_in_tension=True)
 
     def _notch(self) -> tuple[float, float]:
         """Where the row's upper edge meets the column's right edge, by bisection."""
