@@ -46,6 +46,8 @@ class Loading:
         How many evenly spaced strains to report. Default: 30.
     accuracy
         Default: normal.
+    load
+        Tension along x or y, equal stretch both ways, or compression between plates. Default: x.
     """
 
     cells: int | None = None
@@ -53,6 +55,7 @@ class Loading:
     max_strain: float | None = None
     steps: int | None = None
     accuracy: Literal["draft", "normal", "fine"] | None = None
+    load: Literal["x", "y", "biaxial", "compression"] | None = None
 
 
 DEFAULT_COMPUTING, DEFAULT_LOADING = Computing(), Loading()

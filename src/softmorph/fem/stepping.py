@@ -1,6 +1,7 @@
 """The Newton driver: follow a body's equilibrium as the load grows, in steps that adapt."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ _MOST_GROWTH = 2.5
 _SAFETY = 0.8
 _SMALLEST_STEP = 1e-5  # of the whole load
 _KINK_STEP = 3e-4  # likewise; a step this short is kept, since a kink never smooths out
+_CONTACT_BISECTIONS = 12
 
 
 class Equilibrium(NamedTuple):
@@ -31,19 +33,29 @@ class Path(NamedTuple):
     """The equilibria found, from no load on. It ends early where the solver had to stop."""
 
     points: list[Equilibrium]
+    ends_in_contact: bool = False
 
     def readings_at(self, loads: Floats) -> Floats:
         """Readings at loads within the path, shaped (load, reading)."""
+        return self.interpolate(np.array([point.readings for point in self.points]), loads)
+
+    def interpolate(self, readings: Floats, loads: Floats) -> Floats:
+        """Likewise for any readings, given at each equilibrium as a row of values and of rates."""
         knots = np.array([point.load for point in self.points])
-        readings = np.array([point.readings for point in self.points])
         left = np.searchsorted(np.abs(knots[1:-1]), np.abs(loads))
         span = knots[left + 1] - knots[left]
         ends = np.concatenate([readings[left], readings[left + 1]], axis=1)
         return (_hermite(span, (loads - knots[left]) / span).T[:, None] @ ends)[:, 0]
 
 
-def follow(body: Body, load: float, gauges: Floats, tolerance: float) -> Path:
-    """Load a body from rest to `load`.
+def follow(
+    body: Body,
+    load: float,
+    gauges: Floats,
+    tolerance: float,
+    touches: Callable[[Floats], bool] | None = None,
+) -> Path:
+    """Load a body from rest to `load`, or to the first state that `touches`.
 
     Each row of `gauges` reads a strain from the state. Steps are sized so that the readings
     between two equilibria are good to about `tolerance`: relative to the reaction for the
@@ -65,6 +77,9 @@ def follow(body: Body, load: float, gauges: Floats, tolerance: float) -> Path:
             continue
         excess = _interpolation_error(points, found) / tolerance
         if excess <= 1 or step < _KINK_STEP * abs(load):
+            if touches and touches(found.state[0]):
+                contact = _settle(body, _cut_back(points[-1], found, touches), gauges, tolerance)
+                return Path([*points, contact] if contact else points, ends_in_contact=True)
             points.append(found)
             excess = min(excess, 1.0)
         step *= min(max(_SAFETY * max(excess, 1e-9) ** -0.25, 0.3), _MOST_GROWTH)
@@ -118,6 +133,21 @@ def _predict(points: list[Equilibrium], load: float) -> Floats:
         guess = _extend(points[-2], last, load) @ np.concatenate([points[-2].state, last.state])
     guess[-1] = load
     return guess
+
+
+def _cut_back(
+    clear: Equilibrium, touching: Equilibrium, touches: Callable[[Floats], bool]
+) -> Floats:
+    """The state at first contact, by bisection along the step's cubic, which needs no solving."""
+    ends = np.concatenate([clear.state, touching.state])
+    before, after = clear.load, touching.load
+    for _ in range(_CONTACT_BISECTIONS):
+        middle = (before + after) / 2
+        if touches(_extend(clear, touching, middle) @ ends):
+            after = middle
+        else:
+            before = middle
+    return _extend(clear, touching, (before + after) / 2) @ ends
 
 
 def _interpolation_error(points: list[Equilibrium], new: Equilibrium) -> float:

@@ -1,6 +1,6 @@
 """How a patch deforms: a shape, a material and a pull in; stress and Poisson curves out."""
 
-from softmorph.patch.mechanics.pull import Accuracy, Grips, Pull, fitted_for_pull, strain_band
+from softmorph.patch.mechanics.pull import Accuracy, Grips, Load, Pull, fitted_for_pull, strain_band
 from softmorph.patch.mechanics.response import Curves, Response, SolverStoppedError
 from softmorph.patch.mechanics.simulation import simulate, solve, solve_all, sweep
 
@@ -8,6 +8,7 @@ __all__ = [
     "Accuracy",
     "Curves",
     "Grips",
+    "Load",
     "Pull",
     "Response",
     "SolverStoppedError",

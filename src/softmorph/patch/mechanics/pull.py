@@ -12,7 +12,9 @@ from softmorph.materials import Material
 
 Grips = Literal["sliding", "clamped"]
 Accuracy = Literal["draft", "normal", "fine"]
+Load = Literal["x", "y", "biaxial", "compression"]
 
+SQUEEZED_CELLS = 5  # unless given: an endless sheet cannot be put between plates
 MOST_CELLS = 32
 MOST_STEPS = 100_000
 MOST_STRAIN = 3.0
@@ -35,19 +37,26 @@ RESOLUTIONS: dict[Accuracy, Resolution] = {
 
 @dataclass(frozen=True)
 class Pull:
-    """Uniaxial tension along x. Without `cells`, of one cell in an endless sheet."""
+    """Tension along x or y of a patch or, without `cells`, of one cell in an endless sheet.
+
+    `biaxial` stretches the endless sheet equally both ways, whatever `cells` is. `compression`
+    squeezes a patch along x between plates that do not slip, whatever `grips` is. The strains
+    are magnitudes.
+    """
 
     strains: tuple[float, ...]
     cells: int | None = None
     grips: Grips = "sliding"
     accuracy: Accuracy = "normal"
+    load: Load = "x"
 
     def __post_init__(self) -> None:
         require_choice("--grips", self.grips, get_args(Grips))
         require_choice("--accuracy", self.accuracy, get_args(Accuracy))
+        require_choice("--load", self.load, get_args(Load))
         if self.cells is not None:
             require_positive("--cells", operator.index(self.cells), most=MOST_CELLS)
-        elif self.grips != "sliding":
+        elif self.grips != "sliding" and self.load != "compression":
             raise InputError("An endless sheet has no grips to clamp. Give --cells as well.")
         if not self.strains or not all(map(operator.lt, (0, *self.strains), self.strains)):
             raise InputError("The strains must be positive and in rising order.")
@@ -55,6 +64,11 @@ class Pull:
             raise InputError(
                 f"The greatest strain is {self.strains[-1]:g} and must be {_LEAST_STRAIN:g} to "
                 f"{MOST_STRAIN:g}. Give it as a fraction: 0.15 is 15%."
+            )
+        if self.load == "compression" and self.strains[-1] >= 1:
+            raise InputError(
+                f"The greatest strain is {self.strains[-1]:g}, which would squeeze the patch to "
+                "nothing. Keep it below 1 in compression."
             )
 
     @classmethod
@@ -65,11 +79,12 @@ class Pull:
         cells: int | None = None,
         grips: Grips = "sliding",
         accuracy: Accuracy = "normal",
+        load: Load = "x",
     ) -> "Pull":
         require_positive("--max-strain", max_strain)
         require_positive("--steps", steps, most=MOST_STEPS)
         strains = np.round(np.arange(1, steps + 1) * max_strain / steps, 14)
-        return cls(tuple(strains.tolist()), cells, grips, accuracy)
+        return cls(tuple(strains.tolist()), cells, grips, accuracy, load)
 
     def changed(
         self,
@@ -79,17 +94,21 @@ class Pull:
         grips: Grips | None = None,
         accuracy: Accuracy | None = None,
         periodic: bool = False,
+        load: Load | None = None,
     ) -> "Pull":
         """The pull with whatever is given replaced. `periodic` goes back to the endless sheet."""
         if periodic and cells is not None:
             raise InputError("--periodic and --cells contradict each other. Keep one.")
+        load = load or self.load
+        if periodic and load == "compression":
+            raise InputError("An endless sheet cannot be put between plates. Drop --periodic.")
         base = replace(self, cells=None, grips="sliding") if periodic else self
         if max_strain is not None or steps is not None:
             end = self.strains[-1] if max_strain is None else max_strain
             even = Pull.evenly(end, len(self.strains) if steps is None else steps)
             base = replace(base, strains=even.strains)
         cells = base.cells if cells is None else cells
-        return Pull(base.strains, cells, grips or base.grips, accuracy or base.accuracy)
+        return Pull(base.strains, cells, grips or base.grips, accuracy or base.accuracy, load)
 
 
 def strain_band(max_strain: float) -> float:

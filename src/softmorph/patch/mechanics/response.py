@@ -38,7 +38,8 @@ class Curves:
 class Response(Curves):
     """Simulated curves, with the last state that the solver reached."""
 
-    stopped_at: float | None  # the strain beyond which it found no stable equilibrium
+    stopped_at: float | None  # the strain of first contact, or of the last stable equilibrium
+    touches: bool  # whether it was contact that stopped it
     ligament_mm: float
     specimen: Specimen = field(repr=False)
     body: Body = field(repr=False)
@@ -50,6 +51,12 @@ class Response(Curves):
 
     @property
     def stop_reason(self) -> str:
+        if self.touches:
+            plate = " or a plate" if self.state[-1] < 0 else ""
+            return (
+                f"The patch touches itself{plate} at {self.stopped_at:.2%} strain, and the solver "
+                "does not follow it into contact."
+            )
         return (
             f"The solver found no stable equilibrium beyond {self.stopped_at:.2%} strain: the "
             "material necks or the patch buckles there."

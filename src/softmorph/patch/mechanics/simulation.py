@@ -7,15 +7,17 @@ from functools import partial
 import numpy as np
 
 from softmorph import materials, runs
+from softmorph.arrays import Floats
 from softmorph.errors import InputError, NoSolutionError
 from softmorph.fem.assembly import Body
+from softmorph.fem.contact import Walls
 from softmorph.fem.laws import Law
-from softmorph.fem.stepping import follow
+from softmorph.fem.stepping import Path, follow
 from softmorph.materials import Material
 from softmorph.patch.geometry import Cell, Shape
-from softmorph.patch.mechanics.pull import RESOLUTIONS, Accuracy, Grips, Pull, fitted_for_pull
+from softmorph.patch.mechanics.pull import RESOLUTIONS, Accuracy, Grips, Load, Pull, fitted_for_pull
 from softmorph.patch.mechanics.response import Curves, Response, SolverStoppedError
-from softmorph.patch.mechanics.specimens import finite_patch, periodic_cell
+from softmorph.patch.mechanics.specimens import Specimen, Y, specimen_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +36,10 @@ def simulate(
     max_strain: float = 0.15,
     steps: int = 30,
     accuracy: Accuracy = "normal",
+    load: Load = "x",
 ) -> Response:
     """Pull one cell of an endless sheet or, given `cells`, a patch of that many a side."""
-    pull = Pull.evenly(max_strain, steps, cells, grips, accuracy)
+    pull = Pull.evenly(max_strain, steps, cells, grips, accuracy, load)
     law = fitted_for_pull(materials.load(material), max_strain).model
     return _require_whole(solve(shape if isinstance(shape, Cell) else shape.cell(), law, pull))
 
@@ -50,31 +53,52 @@ def sweep(
     max_strain: float = 0.15,
     steps: int = 30,
     accuracy: Accuracy = "normal",
+    load: Load = "x",
     jobs: int | None = None,
 ) -> list[Swept | InputError | NoSolutionError]:
     """`simulate` each shape, on all cores by default. An error takes the place of its curves."""
-    pull = Pull.evenly(max_strain, steps, cells, grips, accuracy)
+    pull = Pull.evenly(max_strain, steps, cells, grips, accuracy, load)
     return solve_all(shapes, fitted_for_pull(materials.load(material), max_strain), pull, jobs)
 
 
-def solve(cell: Cell, law: Law, pull: Pull) -> Response:
-    """The curves at the pull's strains, or at those that come before the solver had to stop."""
-    density, tolerance = RESOLUTIONS[pull.accuracy]
-    if pull.cells is None:
-        specimen = periodic_cell(cell, density)
-    else:
-        specimen = finite_patch(cell, density, pull.cells, pull.grips)
+def solve(cell: Cell, law: Law, pull: Pull, use_symmetry: bool = True) -> Response:
+    """The curves at the pull's strains, or at those that come before the solver had to stop.
+
+    Without `use_symmetry` the whole cell or patch is solved. That is slower and gives the same
+    curves, but it also stops where the patch would buckle out of its symmetry.
+    """
+    specimen = specimen_for(cell, pull, use_symmetry)
     body = Body(specimen.mesh, law, specimen.reduction)
-    path = follow(body, pull.strains[-1], specimen.gauges, tolerance)
+    stays_open = cell.opens_in_tension and pull.load in ("x", "y")
+    touches = (
+        None
+        if stays_open
+        else Walls(specimen.mesh, specimen.reduction, specimen.surroundings).touch
+    )
+    strain = np.array(pull.strains) * (-1 if pull.load == "compression" else 1)
+    end = float(strain[-1])
+    path = follow(body, end, specimen.gauges, RESOLUTIONS[pull.accuracy].tolerance, touches)
     last = path.points[-1]
-    strain = np.array(pull.strains)
-    strain = strain[strain <= last.load]
+    strain = strain[np.abs(strain) <= abs(last.load)]
     reaction, along, across = path.readings_at(strain).T
     # The reaction is work per unit of strain, for a sheet of unit thickness.
     stress = reaction / (specimen.size_mm[0] * specimen.size_mm[1])
-    stopped_at = last.load if last.load < pull.strains[-1] else None
+    if pull.load == "biaxial":
+        poisson, stress = np.full(len(strain), -1.0), stress / 2
+    elif pull.load == "compression":
+        poisson = -_height_strain(specimen, path, strain) / strain
+    else:
+        poisson = -across / along
     return Response(
-        strain, -across / along, stress, stopped_at, cell.ligament_mm, specimen, body, last.state[0]
+        strain,
+        poisson,
+        stress,
+        stopped_at=None if last.load == end else last.load,
+        touches=path.ends_in_contact,
+        ligament_mm=cell.ligament_mm,
+        specimen=specimen,
+        body=body,
+        state=last.state[0],
     )
 
 
@@ -103,3 +127,13 @@ def _require_whole(response: Response) -> Response:
     if response.stopped_at is not None:
         raise SolverStoppedError(response.stop_reason, response.curves)
     return response
+
+
+def _height_strain(specimen: Specimen, path: Path, loads: Floats) -> Floats:
+    """The strain of the bounding box along y, as it is read from a photograph."""
+    rest = specimen.mesh.nodes[:, Y]
+    rises = np.array(
+        [[specimen.reduction.expand(row)[:, Y] for row in point.state] for point in path.points]
+    )
+    heights = [np.ptp(rest + path.interpolate(rises, load)) for load in loads[:, None]]
+    return np.array(heights) / np.ptp(rest) - 1

@@ -1,84 +1,128 @@
-"""A cell or a patch, meshed and gripped for a pull along x, and cut down by its symmetry."""
+"""A cell or a patch, meshed and gripped for a load, and cut down by its symmetry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from softmorph.arrays import Floats, Indices
 from softmorph.fem.constraints import Constraints, Reduction
+from softmorph.fem.contact import Barrier, Surroundings
 from softmorph.fem.mesh import Mesh, repeat, weld
 from softmorph.fem.meshing import Density, triangulate
 from softmorph.patch.geometry.cell import Cell
-from softmorph.patch.mechanics.pull import Grips
+from softmorph.patch.mechanics.pull import RESOLUTIONS, SQUEEZED_CELLS, Grips, Pull
 
 X, Y = 0, 1
 
 
 @dataclass(frozen=True, eq=False)
 class Specimen:
-    """The part that is solved. The load is the nominal strain along x."""
+    """The part that is solved. The load is the nominal strain along the pull."""
 
     mesh: Mesh
     size_mm: tuple[float, float]
     reduction: Reduction
-    gauges: Floats  # rows that read the central cell's strain along x and along y
+    gauges: Floats  # rows that read the central cell's strain along the pull and across it
     copies: tuple[int, int]  # reflections of this part that make the whole
+    surroundings: Surroundings
 
 
-def periodic_cell(cell: Cell, density: Density) -> Specimen:
-    """One cell of an endless sheet, free of stress across the pull."""
+def specimen_for(cell: Cell, pull: Pull, use_symmetry: bool) -> Specimen:
+    density, along = RESOLUTIONS[pull.accuracy].density, Y if pull.load == "y" else X
+    if pull.load == "compression":
+        return _between_plates(cell, density, pull.cells or SQUEEZED_CELLS)
+    if pull.cells is None or pull.load == "biaxial":
+        return periodic_cell(cell, density, along, pull.load == "biaxial", use_symmetry)
+    return finite_patch(cell, density, pull.cells, pull.grips, along, use_symmetry)
+
+
+def periodic_cell(
+    cell: Cell, density: Density, along: int = X, biaxial: bool = False, use_symmetry: bool = True
+) -> Specimen:
+    """One cell of an endless sheet: free of stress across the pull, unless it is `biaxial`."""
     mesh = triangulate(cell.tile, cell.tile_mm, density, periodic=not cell.mirrored)
-    width, height = cell.tile_mm
-    left, right = mesh.nodes_at(X, 0), mesh.nodes_at(X, width)
-    bottom, top = mesh.nodes_at(Y, 0), mesh.nodes_at(Y, height)
+    size, across, quarter = cell.tile_mm, 1 - along, cell.mirrored and use_symmetry
+    if cell.mirrored and not quarter:
+        mesh, size = weld(repeat(mesh, size, (2, 2), mirror=True)), cell.size_mm
+    sides = [(mesh.nodes_at(axis, 0), mesh.nodes_at(axis, size[axis])) for axis in (X, Y)]
     constraints = Constraints(mesh)
-    if cell.mirrored:
-        constraints.hold(np.concatenate([left, right]), X)
-        constraints.hold(np.concatenate([bottom, top]), Y)
+    if quarter:
+        for axis in (X, Y):
+            constraints.hold(np.concatenate(sides[axis]), axis)
+        mirrors = (Barrier(axis, side[0]) for axis in (X, Y) for side in sides[axis])
+        surroundings = Surroundings(barriers=tuple(mirrors))
     else:
-        left, right = _facing(mesh, left, right, along=Y)
-        bottom, top = _facing(mesh, bottom, top, along=X)
-        constraints.tie(right, left)
-        constraints.tie(top, bottom)
-        constraints.hold(left[:1], X)
-        constraints.hold(left[:1], Y)
-        constraints.shift_together(top, X)  # a cell with no mirror lines shears as it is pulled
-    constraints.drive(right, X, width)
-    constraints.shift_together(top, Y)
+        sides = [_facing(mesh, *sides[axis], along=1 - axis) for axis in (X, Y)]
+        for near, far in sides:
+            constraints.tie(far, near)
+        for axis in (X, Y):
+            constraints.hold(sides[X][0][:1], axis)
+        if not biaxial:  # a cell with no mirror lines shears as it is pulled
+            constraints.shift_together(sides[across][1], along)
+        surroundings = Surroundings(periods=tuple((near[0], far[0]) for near, far in sides))
+    constraints.drive(sides[along][1], along, size[along])
+    if biaxial:
+        constraints.drive(sides[across][1], across, size[across])
+    else:
+        constraints.shift_together(sides[across][1], across)
     reduction = constraints.reduce()
-    gauges = np.array(
-        [
-            (reduction.row(right[0], X) - reduction.row(left[0], X)) / width,
-            (reduction.row(top[0], Y) - reduction.row(bottom[0], Y)) / height,
-        ]
-    )
-    return Specimen(mesh, cell.tile_mm, reduction, gauges, (cell.tiles_per_side,) * 2)
+    gauges = [
+        (reduction.row(far[0], axis) - reduction.row(near[0], axis)) / size[axis]
+        for axis, (near, far) in enumerate(sides)
+    ]
+    copies = (2, 2) if quarter else (1, 1)
+    return Specimen(mesh, size, reduction, np.array(gauges)[[along, across]], copies, surroundings)
 
 
-def finite_patch(cell: Cell, density: Density, cells: int, grips: Grips) -> Specimen:
-    """A patch of `cells` by `cells`, gripped at its left and right edges."""
+def finite_patch(
+    cell: Cell,
+    density: Density,
+    cells: int,
+    grips: Grips,
+    along: int = X,
+    use_symmetry: bool = True,
+) -> Specimen:
+    """A patch of `cells` by `cells`, gripped at the two edges that are square to the pull."""
     tile = triangulate(cell.tile, cell.tile_mm, density, periodic=not cell.mirrored)
+    across, quarter = 1 - along, cell.mirrored and use_symmetry
     # A mirrored patch is solved as its lower left quarter; between sliding grips every
-    # column of tiles deforms alike, so one column is enough.
-    columns = 1 if cell.mirrored and grips == "sliding" else cells
-    mesh = weld(repeat(tile, cell.tile_mm, (columns, cells), cell.mirrored))
-    width, height = columns * cell.tile_mm[X], cells * cell.tile_mm[Y]
-    left, right = mesh.nodes_at(X, 0), mesh.nodes_at(X, width)
+    # row of tiles across the pull deforms alike, so one is enough.
+    wide = cells if quarter else cells * cell.tiles_per_side
+    long = 1 if quarter and grips == "sliding" else wide
+    counts = _by_axis(long, wide, along)
+    mesh = weld(repeat(tile, cell.tile_mm, counts, cell.mirrored))
+    size = counts[X] * cell.tile_mm[X], counts[Y] * cell.tile_mm[Y]
+    near, far = mesh.nodes_at(along, 0), mesh.nodes_at(along, size[along])
     constraints = Constraints(mesh)
-    constraints.hold(np.concatenate([left, right]), X)
-    constraints.drive(right, X, width)
+    constraints.hold(np.concatenate([near, far]), along)
+    constraints.drive(far, along, size[along])
     if grips == "clamped":
-        constraints.hold(left, Y)
-    if cell.mirrored:
-        constraints.hold(mesh.nodes_at(Y, height), Y)
-        centre, copies = (columns - 1, cells - 1), (2 * cells // columns, 2)
+        constraints.hold(near, across)
+    if quarter:
+        middle = mesh.nodes_at(across, size[across])
+        constraints.hold(middle, across)
+        mirrors = [Barrier(along, far[0]), Barrier(across, middle[0])]
+        if grips == "sliding":
+            mirrors.append(Barrier(along, near[0]))
+        centre, copies = (counts[X] - 1, counts[Y] - 1), _by_axis(2 * cells // long, 2, along)
     else:
-        constraints.hold(right if grips == "clamped" else left[:1], Y)
-        centre, copies = (cells // 2, cells // 2), (1, 1)
+        constraints.hold(far if grips == "clamped" else near[:1], across)
+        mirrors, centre, copies = [], (wide // 2, wide // 2), (1, 1)
     reduction = constraints.reduce()
-    return Specimen(
-        mesh, (width, height), reduction, _gauges(mesh, reduction, cell, centre), copies
-    )
+    gauges = _gauges(mesh, reduction, cell, centre)[[along, across]]
+    return Specimen(mesh, size, reduction, gauges, copies, Surroundings(tuple(mirrors)))
+
+
+def _between_plates(cell: Cell, density: Density, cells: int) -> Specimen:
+    """Always the whole patch, since a squeezed one tends to buckle out of its symmetry."""
+    patch = finite_patch(cell, density, cells, "clamped", use_symmetry=False)
+    plates = (Barrier(X, patch.mesh.nodes_at(X, x)[0]) for x in (0, patch.size_mm[X]))
+    return replace(patch, surroundings=Surroundings(tuple(plates)))
+
+
+def _by_axis(long: int, wide: int, along: int) -> tuple[int, int]:
+    """Counts along the pull and across it, as counts along x and y."""
+    return (long, wide) if along == X else (wide, long)
 
 
 def _facing(mesh: Mesh, near: Indices, far: Indices, along: int) -> tuple[Indices, Indices]:
