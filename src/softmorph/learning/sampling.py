@@ -4,6 +4,8 @@ import numpy as np
 
 from softmorph.arrays import Floats, Indices
 
+_NEIGHBOURS = 8
+
 
 def spread_evenly(dimensions: int, count: int, seed: int) -> Floats:
     """Quasi-random points in the unit cube: Roberts's additive recurrence, randomly shifted."""
@@ -23,3 +25,15 @@ def pick_greedily(pool: Floats, count: int) -> Indices:
         distance = np.minimum(distance, np.linalg.norm(pool - pool[picked[-1]], axis=1))
         picked.append(int(distance.argmax()))
     return np.array(picked)
+
+
+def between_neighbours(points: Floats, count: int, seed: int) -> Floats:
+    """New points that fill the region that `points` sample: each blends three close ones."""
+    from scipy.spatial import KDTree
+
+    random = np.random.default_rng(seed)
+    nearest = KDTree(points).query(points, min(_NEIGHBOURS, len(points)))[1]
+    centres = random.integers(len(points), size=(count, 1))
+    corners = nearest[centres, random.integers(nearest.shape[1], size=(count, 3))]
+    corners[:, :1] = centres
+    return np.einsum("nc,ncd->nd", random.dirichlet([0.6, 0.3, 0.3], count), points[corners])

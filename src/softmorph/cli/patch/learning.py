@@ -14,7 +14,7 @@ def learn(
     material: MaterialOption,
     out: Path,
     family: str = "sinusoid",
-    samples: int = 150,
+    samples: int | None = None,
     recipe: Literal["default", "paper"] = "default",
     max_strain: float = 0.15,
     computing: Computing = DEFAULT_COMPUTING,
@@ -29,7 +29,7 @@ def learn(
     family
         The family to learn.
     samples
-        How many simulations to spend in all.
+        How many simulations to spend in all. Default: as many as the family needs.
     recipe
         Ours, or the paper's architectures and split.
     max_strain

@@ -12,12 +12,11 @@ from softmorph import materials, runs
 from softmorph.errors import InputError, NoSolutionError, require_between, require_choice
 from softmorph.files.storage import cache_folder
 from softmorph.materials import Material
-from softmorph.patch.geometry import family_named
+from softmorph.patch.geometry import Sinusoid, family_named
 from softmorph.patch.mechanics import Curves, Pull, fitted_for_pull, solve_all
 from softmorph.patch.surrogate.model import RECIPES, Model, RecipeName
 from softmorph.patch.surrogate.recipe import Samples
 
-SAMPLES = 150
 FEWEST_SAMPLES, MOST_SAMPLES = 12, 5000
 
 
@@ -25,7 +24,7 @@ def learn(
     material: Material | str,
     *,
     family: str = "sinusoid",
-    samples: int = SAMPLES,
+    samples: int | None = None,
     recipe: RecipeName = "default",
     max_strain: float = 0.15,
     seed: int = 0,
@@ -45,14 +44,18 @@ class Course:
 
     material: Material
     family: str = "sinusoid"
-    samples: int = SAMPLES
+    samples: int | None = None  # by default, as many as the family needs
     recipe: RecipeName = "default"
     max_strain: float = 0.15
     seed: int = 0
 
     def __post_init__(self) -> None:
         require_choice("--recipe", self.recipe, RECIPES)
-        require_between("--samples", self.samples, FEWEST_SAMPLES, MOST_SAMPLES)
+        if self.recipe == "paper" and family_named(self.family) is not Sinusoid:
+            raise InputError(
+                f"The paper's recipe is for the sinusoid, not {self.family}. Leave out --recipe."
+            )
+        require_between("--samples", self._count, FEWEST_SAMPLES, MOST_SAMPLES)
         require_between("--seed", self.seed, 0, 2**31 - 1)
 
     def complete(self, jobs: int | None, cache: bool) -> tuple[Model, int]:
@@ -69,20 +72,30 @@ class Course:
         return model, model.simulations
 
     @property
+    def _count(self) -> int:
+        return family_named(self.family).SAMPLES if self.samples is None else self.samples
+
+    @property
     def _cache_path(self) -> Path:
         family = family_named(self.family)
-        settings = self.samples, self.recipe, self.max_strain, self.seed
+        settings = self._count, self.recipe, self.max_strain, self.seed
         key = repr(
             (softmorph.__version__, self.material.model, family.FAMILY, family.RATIOS, settings)
         )
         return cache_folder() / "models" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.json"
 
     def _train(self, jobs: int | None) -> Model:
-        pull = Pull.evenly(self.max_strain)
-        method = RECIPES[self.recipe](family_named(self.family), np.array(pull.strains))
-        shapes = method.pick(self.samples, self.seed)
+        family = family_named(self.family)
+        # Only the sinusoid's networks are close enough for a draft mesh to be the larger error.
+        pull = Pull.evenly(self.max_strain, accuracy="normal" if family is Sinusoid else "draft")
+        method = RECIPES[self.recipe](family, np.array(pull.strains))
+        shapes = method.pick(self._count, self.seed)
         results = solve_all(shapes, self.material, pull, jobs)
-        solved = {s: r for s, r in zip(shapes, results, strict=True) if isinstance(r, Curves)}
+        solved = {
+            s: r
+            for s, r in zip(shapes, results, strict=True)
+            if isinstance(r, Curves) and r.stress_mpa.min() > 0
+        }
         if len(solved) < max(FEWEST_SAMPLES, len(shapes) // 5):
             raise NoSolutionError(
                 f"Only {len(solved)} of {len(shapes)} patches of {self.material.name} stay stable "
@@ -100,6 +113,7 @@ class Course:
             test=scores | {"failed_simulations": len(shapes) - len(solved)},
             strain=list(pull.strains),
             ratios=method.family.RATIOS,
+            points=[shape.point.tolist() for shape in solved],
             material=self.material,
             networks=networks,
         )

@@ -31,6 +31,7 @@ class Model(Document):
     test: Scores
     strain: list[float]
     ratios: dict[str, tuple[float, float]]  # the family's unit cube when this was trained
+    points: list[list[float]]  # the shapes that it learned from, in that cube
     material: Material
     networks: Networks
 

@@ -82,7 +82,7 @@ def draw_from_box(count: int, seed: int) -> Floats:
     """Of `count` rows of lengths drawn uniformly from the paper's box, the feasible ones."""
     low, high = np.array(list(BOX_MM.values())).T
     rows = np.random.default_rng(seed).uniform(low, high, (count, len(low)))
-    return rows[[Sinusoid.measure(*lengths).gap > 1e-3 for lengths in rows]]
+    return rows[[Sinusoid.gap_of(*lengths) > 1e-3 for lengths in rows]]
 
 
 def _train_forward(training: Samples, validation: Samples, curve: str, seed: int) -> Network:
@@ -90,7 +90,7 @@ def _train_forward(training: Samples, validation: Samples, curve: str, seed: int
 
     x, y = lengths_of(training.shapes), getattr(training, curve)
     start = Network.untrained(Scale.of(x), FORWARD_LAYERS, Scale.of(y), "relu", seed)
-    trained = [regress(start, x, y, Adam(_EPOCHS, rate), seed) for rate in _RATES]
+    trained = regress(start, x, y, Adam(_EPOCHS, _RATES), seed)
     x, y = lengths_of(validation.shapes), getattr(validation, curve)
     return max(trained, key=lambda network: metrics.r2(network(x), y))
 
@@ -104,16 +104,14 @@ def _train_designer(
     curves = _both_curves(training)
     scale = Scale.of(curves)
 
-    def residuals(designer: Any, curve: Any) -> Any:
+    def loss(designer: Any, curve: Any) -> Any:
         lengths = designer(curve)
         cycled = curve.__array_namespace__().concat([poisson(lengths), stress(lengths)], axis=-1)
-        return (cycled - curve) / np.array(scale.spread)
+        return (((cycled - curve) / np.array(scale.spread)) ** 2).mean()
 
     start = Network.untrained(scale, DESIGNER_LAYERS, poisson.inputs, "relu", seed)
-    trained = [train(start, residuals, (curves,), Adam(_EPOCHS, rate), seed) for rate in _RATES]
-    return min(
-        trained, key=lambda network: np.mean(residuals(network, _both_curves(validation)) ** 2)
-    )
+    trained = train(start, loss, (curves,), Adam(_EPOCHS, _RATES), seed)
+    return min(trained, key=lambda network: loss(network, _both_curves(validation)))
 
 
 def _both_curves(samples: Samples) -> Floats:
