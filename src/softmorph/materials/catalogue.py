@@ -1,6 +1,7 @@
 """The laws by name, with their parameters as users read and type them."""
 
 import math
+import re
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -28,6 +29,14 @@ def describe(law: Any) -> tuple[str, Parameters]:
         pairs = (((f"mu{i}", mu), (f"alpha{i}", alpha)) for i, (mu, alpha) in terms)
         return name, {key: float(value) for pair in pairs for key, value in pair}
     return name, {key: np.asarray(value, float).tolist() for key, value in asdict(law).items()}
+
+
+def scale(parameters: Parameters, factor: float) -> Parameters:
+    """The parameters of the same law with every stress multiplied by `factor`."""
+    return {
+        name: value if re.search("alpha|poisson|strain", name) else (factor * np.array(value)).tolist()
+        for name, value in parameters.items()
+    }
 
 
 def build(name: str, parameters: Parameters) -> PlaneLaw:

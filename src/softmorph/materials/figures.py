@@ -23,10 +23,11 @@ def plot_fit(material: "Material") -> Figure:
     figure, panels = style.panels(2 if further else 1)
     strain = np.linspace(low, high, 200)
     label = f"{material.law} law" + (f", R\u00b2 = {material.r2:.4f}" if material.r2 else "")
+    label += ", as given" if material.stiffness_factor != 1 else ""
     for axes, whole in zip(panels, (False, True), strict=False):
         _plot_tests(axes, material, (-np.inf, np.inf) if whole else (low, high))
         axes.plot(
-            100 * strain, uniaxial_stress(material.model, strain), color=style.RESULT, label=label
+            100 * strain, uniaxial_stress(material.model, strain) / material.stiffness_factor, color=style.RESULT, label=label
         )
         axes.set(xlabel="Nominal strain (%)", ylabel="Nominal stress (MPa)")
         if further:

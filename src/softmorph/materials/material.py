@@ -41,6 +41,7 @@ class Material(Document):
     strain_range: tuple[float, float] | None = None  # that the law was fitted over
     tested_range: tuple[float, float] | None = None  # up to the end of the tests, or a break
     r2: float | None = None
+    stiffness_factor: float = 1.0  # by which the law is stiffer than its tests or its source
     choices: FitChoices = FitChoices()
     curves: tuple[Curve, ...] = ()
 
@@ -94,6 +95,14 @@ class Material(Document):
         return (
             self.from_curves(self.name, self.curves, self.choices, strain) if self.curves else self
         )
+
+    def scaled(self, factor: float) -> "Material":
+        """The material that would be `factor` times as stiff, and otherwise the same."""
+        changes = {
+            "parameters": catalogue.scale(self.parameters, factor),
+            "stiffness_factor": self.stiffness_factor * factor,
+        }
+        return Material.model_validate(self.fixed().model_dump() | changes)
 
     def fixed(self) -> "Material":
         """The material with its present law kept for good, as a saved result needs it."""
@@ -149,6 +158,8 @@ class Material(Document):
             + (" (assumed; set it with --poisson)" if assumed else ""),
             "Initial modulus": f"{self.young_mpa:.4g} MPa",
         }
+        if self.stiffness_factor != 1:
+            facts["Stiffness"] = f"{self.stiffness_factor:.4g} times that of {self.name} as given"
         if self.origin:
             facts["Origin"] = self.origin
         if self.strain_range:

@@ -23,8 +23,11 @@ def show_progress() -> Iterator[None]:
 
 @contextmanager
 def stage(description: str, total: int | None = None) -> Iterator[Callable[[], None]]:
-    """Announce a piece of work, and yield the function that counts one more item done."""
-    console = Console(stderr=True, quiet=not _shown.get(), highlight=False)
+    """Announce a piece of work, and yield the function that counts one more item done.
+
+    Work with no description is too slight to show.
+    """
+    console = Console(stderr=True, quiet=not (_shown.get() and description), highlight=False)
     if console.is_terminal and total:
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
         with Progress(*columns, console=console) as bar:

@@ -10,13 +10,14 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from softmorph.arrays import Floats
+from softmorph.arrays import Floats, Indices
 from softmorph.fem.compiled import kernel
 from softmorph.patch.geometry.cell import Cell
 
 _ON_EDGE = 1e-7  # of the tile
 _SQUARE = 1e-6  # radians
 _CHORD_ERROR = 1e-3  # of the ligament
+_NEIGHBOURS = np.array(list(np.ndindex(3, 3))) - 1
 
 
 class Features(NamedTuple):
@@ -29,23 +30,29 @@ class Features(NamedTuple):
 
 
 def measure_outline(cell: Cell) -> Features:
-    size = np.array(cell.tile_mm)
+    size, side = np.array(cell.tile_mm), max(cell.size_mm)
+    own = _walls(cell)
+    walls = np.concatenate([_image(own, size, place, cell.mirrored) for place in _NEIGHBOURS])
+    narrowest = gap = side
+    if len(walls):
+        starts, ends = walls[:, 0].copy(), walls[:, 1].copy()
+        ahead = (ends - starts) / np.hypot(*(ends - starts).T)[:, None]
+        apart, previous = KDTree(ends).query(starts)
+        behind = np.where(apart[:, None] < _ON_EDGE * side, ahead[previous], ahead)
+        # One end of every chord that matters lies in the tile itself.
+        home = (np.abs(walls - size / 2) < size * (0.5 + _ON_EDGE)).all(axis=2).any(axis=1)
+        narrowest, gap = _shortest_chords(starts, ends, behind, ahead, np.flatnonzero(home), float(side))
+    return Features(narrowest, gap, cell.widest_mm or cell.ligament_mm, side)
+
+
+def _walls(cell: Cell) -> Floats:
+    """The tile's edges that are not cuts, shaped (edge, end, axis), with the solid on their left."""
     tile = shapely.orient_polygons(cell.tile.simplify(_CHORD_ERROR * cell.ligament_mm))
     rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(tile))]
     edges = np.concatenate([np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings])
-    on_side = [np.abs(edges - side) < _ON_EDGE * size for side in (0, size)]
-    own = edges[~np.any([side.all(axis=1).any(axis=1) for side in on_side], axis=0)]
-    if not len(own):
-        return Features(min(cell.size_mm), max(cell.size_mm), cell.ligament_mm, max(cell.size_mm))
-    walls = np.concatenate([_image(own, size, place, cell.mirrored) for place in _NEIGHBOURS])
-    ends = walls[..., 0] + 1j * walls[..., 1]
-    before = _preceding(ends, _ON_EDGE * size.max())
-    narrowest, gap = _shortest_chords(ends[:, 0].copy(), ends[:, 1].copy(), before, len(own))
-    side = max(cell.size_mm)
-    return Features(min(narrowest, side), min(gap, side), cell.widest_mm or cell.ligament_mm, side)
-
-
-_NEIGHBOURS = sorted(np.array(list(np.ndindex(3, 3))) - 1, key=lambda place: abs(place).sum())
+    near = _ON_EDGE * max(cell.tile_mm)
+    cuts = [(np.abs(edges - side) < near).all(axis=1) for side in (0, cell.tile_mm)]
+    return edges[~np.any(cuts, axis=(0, 2))]
 
 
 def _image(walls: Floats, size: Floats, place: Floats, mirrored: bool) -> Floats:
@@ -55,57 +62,43 @@ def _image(walls: Floats, size: Floats, place: Floats, mirrored: bool) -> Floats
     return moved[:, ::-1] if flipped.sum() == 1 else moved
 
 
-def _preceding(ends: np.ndarray, tolerance: float) -> np.ndarray:
-    """The direction of the wall that leads into each wall, or its own at a loose end."""
-    directions = ends[:, 1] - ends[:, 0]
-    starts, finishes = (KDTree(np.column_stack([end.real, end.imag])) for end in ends.T)
-    apart, nearest = finishes.query(starts.data)
-    return np.where(apart < tolerance, directions[nearest], directions)
-
-
 @kernel
 def _shortest_chords(
-    starts: np.ndarray, ends: np.ndarray, before: np.ndarray, own: int
+    starts: Floats, ends: Floats, behind: Floats, ahead: Floats, home: Indices, longest: float
 ) -> tuple[float, float]:
-    """Through solid and through void. Points are complex numbers.
-
-    Every square chord runs from a vertex to another vertex, or to its foot on a wall.
-    """
-    shortest = np.full(2, np.inf)
-    for first in range(len(starts)):
-        vertex, ahead = starts[first], ends[first] - starts[first]
-        # One end of each chord that matters lies in the tile itself.
-        for other in range(len(starts) if first < own else own):
-            along = ends[other] - starts[other]
-            chord = starts[other] - vertex
-            length = chord.real**2 + chord.imag**2
-            if length > 0:
-                side = _side(chord, before[first], ahead)
-                if (
-                    side >= 0
-                    and length < shortest[side]
-                    and side == _side(-chord, before[other], along)
-                ):
-                    shortest[side] = length
-            share = -(chord * along.conjugate()).real / (along.real**2 + along.imag**2)
-            if _SQUARE < share < 1 - _SQUARE:
-                chord += share * along
-                length = chord.real**2 + chord.imag**2
-                side = _side(chord, before[first], ahead)
-                if side >= 0 and length < shortest[side] and side == _side(-chord, along, along):
-                    shortest[side] = length
-    return np.sqrt(shortest[0]), np.sqrt(shortest[1])
+    """Through solid and through void. Each runs from a vertex to another, or to a foot on a wall."""
+    shortest = np.full(2, longest)
+    for near in home:
+        for far in range(len(starts)):
+            # Most walls lie wholly before or after the lines square to the vertex.
+            x, y = starts[far, 0] - starts[near, 0], starts[far, 1] - starts[near, 1]
+            u, v = ends[far, 0] - starts[near, 0], ends[far, 1] - starts[near, 1]
+            reaches = (
+                x * behind[near, 0] + y * behind[near, 1],
+                x * ahead[near, 0] + y * ahead[near, 1],
+                u * behind[near, 0] + v * behind[near, 1],
+                u * ahead[near, 0] + v * ahead[near, 1],
+            )
+            if min(reaches) > _SQUARE * longest or max(reaches) < -_SQUARE * longest:
+                continue
+            foot = -(x * ahead[far, 0] + y * ahead[far, 1])
+            on_wall = foot > 0 and u * ahead[far, 0] + v * ahead[far, 1] > 0
+            for to_foot in range(1 + on_wall):
+                dx, dy = x + to_foot * foot * ahead[far, 0], y + to_foot * foot * ahead[far, 1]
+                length = np.sqrt(dx * dx + dy * dy)
+                if length < _ON_EDGE * longest:
+                    continue
+                side = _side(dx / length, dy / length, behind[near], ahead[near])
+                before = ahead[far] if to_foot else behind[far]
+                if side >= 0 and side == _side(-dx / length, -dy / length, before, ahead[far]):
+                    shortest[side] = min(shortest[side], length)
+    return shortest[0], shortest[1]
 
 
 @kernel
-def _side(chord: complex, before: complex, after: complex) -> int:
-    """0 if a chord leaves a vertex squarely into solid, 1 if into void, and -1 if not squarely."""
-    one, two = chord * before.conjugate(), chord * after.conjugate()
-    if (
-        one.real * two.real > 0
-        and min(abs(one.real / one.imag), abs(two.real / two.imag)) > _SQUARE
-    ):
+def _side(x: float, y: float, behind: Floats, ahead: Floats) -> int:
+    """0 if a direction leaves a vertex squarely into solid, 1 if into void, -1 if not squarely."""
+    one, two = x * behind[0] + y * behind[1], x * ahead[0] + y * ahead[1]
+    if min(one, two) > _SQUARE or max(one, two) < -_SQUARE:
         return -1
-    if one.imag * two.imag < 0:  # past a corner sharper than a right angle
-        return int((after * before.conjugate()).imag > 0) if one.real > 0 else -1
-    return int(one.imag + two.imag < 0)
+    return int(y * (behind[0] + ahead[0]) - x * (behind[1] + ahead[1]) < 0)
