@@ -28,6 +28,11 @@ def young_mpa(law: PlaneLaw) -> float:
     return float(direct - cross**2 / direct) if direct > 0 else 0.0
 
 
+def shear_mpa(law: PlaneLaw) -> float:
+    """The initial shear modulus."""
+    return young_mpa(law) / (2 + 2 * _poisson(law))
+
+
 def is_stable(law: PlaneLaw, max_strain: float) -> bool:
     """Whether the law is stable in tension, compression, shear and biaxial stretch.
 

@@ -59,6 +59,10 @@ class Material(Document):
     def young_mpa(self) -> float:
         return homogeneous.young_mpa(self.model)
 
+    @property
+    def shear_mpa(self) -> float:
+        return homogeneous.shear_mpa(self.model)
+
     @classmethod
     def from_curves(
         cls, name: str, curves: Sequence[Curve], choices: FitChoices, max_strain: float = math.inf

@@ -1,7 +1,17 @@
 """Auxetic patches that follow given stress and Poisson curves."""
 
 from softmorph.patch.designs import Design
-from softmorph.patch.geometry import Cell, Shape, Sinusoid
+from softmorph.patch.geometry import (
+    Cell,
+    Chiral,
+    Drawn,
+    Freeform,
+    Oval,
+    Reentrant,
+    Shape,
+    Sinusoid,
+    add_family,
+)
 from softmorph.patch.inverse import Search, design
 from softmorph.patch.listing import read_shapes
 from softmorph.patch.mechanics import Curves, Pull, Response, SolverStoppedError, simulate, sweep
@@ -11,10 +21,15 @@ from softmorph.patch.target import Target, Tolerance
 
 __all__ = [
     "Cell",
+    "Chiral",
     "Curves",
     "Design",
+    "Drawn",
+    "Freeform",
     "Model",
+    "Oval",
     "Pull",
+    "Reentrant",
     "Response",
     "Search",
     "Shape",
@@ -23,6 +38,7 @@ __all__ = [
     "SolverStoppedError",
     "Target",
     "Tolerance",
+    "add_family",
     "design",
     "learn",
     "read_shapes",

@@ -10,13 +10,15 @@ from softmorph import fabrication, materials
 from softmorph.errors import require_positive
 from softmorph.files.storage import require_writable, write_atomically
 from softmorph.materials import Material
-from softmorph.patch.geometry import Shape
+from softmorph.patch.geometry import Cell, Shape
 from softmorph.patch.mechanics import Pull, Response, fitted_for_pull, solve
 from softmorph.patch.saved import SavedDesign
 from softmorph.patch.sheet import Sheet
 from softmorph.patch.verdict import Verdict
 
-_CHORD_ERROR = 2e-3  # of the narrowest ligament or gap, in the exported outline
+PRINT_TOLERANCE_MM = 0.05
+_FILES = "design.json", "report.html", "patch.stl"
+_CHORD_ERROR = 1e-3  # of the narrowest ligament or gap, in the exported outline
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +27,9 @@ class Design:
     material: Material
     pull: Pull
     thickness_mm: float
-    response: Response
+    responses: dict[str, Response]  # by load: the pull's own, and any other that a target has
     verdict: Verdict | None = None
+    print_tolerance_mm: float = PRINT_TOLERANCE_MM  # how far the report lets each wall stray
 
     @classmethod
     def simulate(
@@ -39,7 +42,8 @@ class Design:
         """Solve a shape. If the solver stops early, `response.stopped_at` says where."""
         require_positive("--thickness", thickness_mm)
         fitted = fitted_for_pull(materials.load(material), pull.strains[-1]).fixed()
-        return cls(shape, fitted, pull, thickness_mm, solve(shape.cell(), fitted.model, pull))
+        response = solve(shape.cell(), fitted.model, pull)
+        return cls(shape, fitted, pull, thickness_mm, {pull.load: response})
 
     @classmethod
     def read(
@@ -56,54 +60,59 @@ class Design:
         return cls.simulate(saved.shape, material or saved.material, pull, thickness_mm)
 
     @property
+    def response(self) -> Response:
+        return self.responses[self.pull.load]
+
+    @cached_property
+    def cell(self) -> Cell:
+        return self.shape.cell()
+
+    @property
     def cells(self) -> int:
         return self.pull.cells or Sheet.cells
 
-    @property
-    def size_mm(self) -> tuple[float, float]:
-        width, height = self.shape.cell().size_mm
-        return self.cells * width, self.cells * height
-
-    @cached_property
-    def cell_response(self) -> Response:
-        """The same pull on one cell of an endless sheet."""
-        if self.pull.cells is None:
-            return self.response
-        endless = replace(self.pull, cells=None, grips="sliding")
-        return solve(self.shape.cell(), self.material.model, endless)
+    def periodic_response(self, load: Any) -> Response:
+        """One cell of an endless sheet under a load of tension."""
+        endless = replace(self.pull, cells=None, grips="sliding", load=load)
+        return (
+            self.response
+            if endless == self.pull
+            else solve(self.cell, self.material.model, endless)
+        )
 
     @property
     def cautions(self) -> list[str]:
         """Where the simulation may not hold for the real part."""
-        stopped = [] if self.response.stopped_at is None else [self.response.stop_reason]
-        strained = self.material.cautions(*self.response.local_strain)
-        return (
-            stopped + strained + Sheet(thickness_mm=self.thickness_mm).cautions(self.shape.features)
-        )
+        cautions = []
+        for response in self.responses.values():
+            cautions += [] if response.stopped_at is None else [response.stop_reason]
+            cautions += self.material.cautions(*response.local_strain)
+        return cautions + Sheet(thickness_mm=self.thickness_mm).cautions(self.shape.features)
 
     def facts(self) -> dict[str, str]:
         """The design in words, for a terminal or a report."""
-        features, (width, height) = self.shape.features, self.size_mm
-        lengths = {name.capitalize(): f"{mm:.4g} mm" for name, mm in self.shape.parameters.items()}
-        return (
-            {"Family": self.shape.FAMILY}
-            | lengths
-            | {
-                "Patch": f"{self.cells} x {self.cells} cells, "
-                f"{width:.4g} x {height:.4g} x {self.thickness_mm:g} mm",
-                "Narrowest ligament": f"{features.narrowest:.3g} mm",
-                "Narrowest gap": f"{features.gap:.3g} mm",
-            }
-        )
+        features = self.shape.features
+        width, height = (self.cells * side for side in self.cell.size_mm)
+        lengths = ", ".join(f"{name} {mm:.4g}" for name, mm in self.shape.parameters.items())
+        facts = {"Family": self.shape.FAMILY} | ({"Lengths (mm)": lengths} if lengths else {})
+        facts |= {
+            "Patch": f"{self.cells} x {self.cells} cells, "
+            f"{width:.4g} x {height:.4g} x {self.thickness_mm:g} mm",
+            "Narrowest ligament": f"{features.narrowest:.3g} mm",
+            "Narrowest gap": f"{features.gap:.3g} mm",
+        }
+        if (factor := self.material.stiffness_factor) != 1:
+            facts["Modulus needed"] = (
+                f"{self.material.young_mpa:.4g} MPa (shear {self.material.shear_mpa:.4g} MPa), "
+                f"{factor:.3g} times that of {self.material.name}"
+            )
+        return facts
 
     def part(self) -> fabrication.Part:
         features = self.shape.features
-        outline = self.shape.cell().sheet(
-            self.cells, _CHORD_ERROR * min(features.narrowest, features.gap)
-        )
-        return fabrication.Part(
-            (fabrication.Slab(self.material.name, outline, 0.0, self.thickness_mm),)
-        )
+        outline = self.cell.sheet(self.cells, _CHORD_ERROR * min(features.narrowest, features.gap))
+        slab = fabrication.Slab(self.material.name, outline, 0.0, self.thickness_mm)
+        return fabrication.Part((slab,))
 
     def save(self, path: str | PathLike[str], *, force: bool = False) -> Path:
         saved = SavedDesign.of(
@@ -118,17 +127,19 @@ class Design:
         return render_report(self)
 
     def write(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
-        """Write design.json, report.html and, for a design with a target, patch.stl."""
-        paths = reserve_folder(folder, stl=self.verdict is not None, force=force)
-        self.save(paths[0], force=force)
-        write_atomically(paths[1], self.report(), force=force)
-        for path in paths[2:]:
-            fabrication.write(self.part(), path, force=force)
-        return paths
+        """Write design.json, report.html and patch.stl."""
+        design_folders(folder, force=force)
+        document, report, solid = (Path(folder, name) for name in _FILES)
+        page, part = self.report(), self.part()  # all made before any is written
+        return [
+            self.save(document, force=force),
+            write_atomically(report, page, force=force),
+            fabrication.write(part, solid, force=force),
+        ]
 
 
-def reserve_folder(folder: str | PathLike[str], *, stl: bool, force: bool) -> list[Path]:
-    """The files that a design writes in a folder, once it is clear that they may be written."""
-    paths = [Path(folder, name) for name in ["design.json", "report.html", *["patch.stl"] * stl]]
-    require_writable(*paths, force=force)
-    return paths
+def design_folders(folder: str | PathLike[str], count: int = 1, *, force: bool) -> list[Path]:
+    """The folders for the best of `count` designs and the others, if their files may be written."""
+    folders = [Path(folder), *(Path(folder, f"design-{rank}") for rank in range(2, count + 1))]
+    require_writable(*(own / name for own in folders for name in _FILES), force=force)
+    return folders

@@ -3,14 +3,13 @@
 from functools import cached_property
 from typing import Literal, Self
 
-import numpy as np
 import pydantic
 import shapely
 
 from softmorph.errors import InputError
 from softmorph.files.documents import Document, Record
 from softmorph.materials import Material
-from softmorph.patch.geometry import Shape, family_named
+from softmorph.patch.geometry import FAMILIES, Cell, Drawn, Shape
 from softmorph.patch.mechanics import Pull, Response
 from softmorph.patch.sheet import Sheet
 from softmorph.patch.target import Tolerance
@@ -31,42 +30,56 @@ class Units(Record):
 class Outline(Record):
     """One tile. If `mirrored`, each neighbour is its reflection; if not, its translation."""
 
-    tile_mm: tuple[float, float]
+    tile_mm: tuple[pydantic.PositiveFloat, pydantic.PositiveFloat]
     mirrored: bool
+    ligament_mm: pydantic.PositiveFloat
     polygons: list[list[Ring]]  # each an outer ring, then its holes
 
+    @classmethod
+    def of(cls, cell: Cell) -> "Outline":
+        parts = shapely.get_parts(cell.tile.simplify(_CHORD_ERROR * cell.ligament_mm))
+        polygons = [
+            [shapely.get_coordinates(r).tolist() for r in shapely.get_rings(p)] for p in parts
+        ]
+        return cls(
+            tile_mm=cell.tile_mm,
+            mirrored=cell.mirrored,
+            ligament_mm=cell.ligament_mm,
+            polygons=polygons,
+        )
 
-class SavedCurves(Record):
-    strain: list[float]
-    poisson: list[float] | None
-    stress_mpa: list[float] | None
+    def cell(self) -> Cell:
+        tile = shapely.MultiPolygon([(rings[0], rings[1:]) for rings in self.polygons if rings])
+        if tile.is_empty or not tile.is_valid:
+            raise InputError("its outline is not a solid")
+        return Cell(tile, self.tile_mm, self.mirrored, self.ligament_mm)
 
 
 class SavedVerdict(Record):
     reached: bool
     mae_poisson: float | None
     mae_stress_mpa: float | None
+    mean_errors: dict[str, float]
     limits: list[str]
     tolerance: Tolerance
     sheet: Sheet
     target_name: str
-    target: SavedCurves
+    target: dict[str, list[float]]  # the strains, and each curve
 
     @classmethod
     def of(cls, verdict: Verdict) -> "SavedVerdict":
         target = verdict.target
-        curves = {name: getattr(target, name) for name in SavedCurves.model_fields}
+        curves = {"strain": target.strain} | target.curves
         return cls(
             reached=verdict.reached,
             mae_poisson=verdict.errors.poisson,
             mae_stress_mpa=verdict.errors.stress_mpa,
+            mean_errors=verdict.mean_errors,
             limits=verdict.limits,
             tolerance=verdict.tolerance,
             sheet=verdict.sheet,
             target_name=target.name,
-            target=SavedCurves.model_validate(
-                {k: v if v is None else v.tolist() for k, v in curves.items()}
-            ),
+            target={name: curve.tolist() for name, curve in curves.items()},
         )
 
 
@@ -80,21 +93,15 @@ class SavedDesign(Document):
     units: Units = Units()
     load: Pull
     local_strain: tuple[float, float]
-    response: SavedCurves
+    response: dict[str, list[float]]
     verdict: SavedVerdict | None
     material: Material
     outline: Outline
 
     @pydantic.model_validator(mode="after")
     def _require_one_shape(self) -> Self:
-        drawn = self.shape.cell().tile
-        stored = shapely.MultiPolygon(
-            [(rings[0], rings[1:]) for rings in self.outline.polygons if rings]
-        )
-        if (
-            not stored.is_valid
-            or drawn.symmetric_difference(stored).area > _SAME_OUTLINE * drawn.area
-        ):
+        drawn, stored = self.shape.cell().tile, self.outline.cell().tile
+        if drawn.symmetric_difference(stored).area > _SAME_OUTLINE * drawn.area:
             raise InputError(
                 "its parameters no longer draw its outline. To change a design, pass the new "
                 "parameters to `patch simulate`"
@@ -103,7 +110,10 @@ class SavedDesign(Document):
 
     @cached_property
     def shape(self) -> Shape:
-        return family_named(self.family).from_parameters(self.parameters)
+        """From its parameters; or from its outline, if the family is drawn or someone's own."""
+        if self.family in FAMILIES:
+            return FAMILIES[self.family].from_parameters(self.parameters)
+        return Drawn(self.outline.cell())
 
     @classmethod
     def of(
@@ -115,22 +125,14 @@ class SavedDesign(Document):
         response: Response,
         verdict: Verdict | None,
     ) -> "SavedDesign":
-        cell = shape.cell()
-        polygons = [
-            [
-                np.round(shapely.get_coordinates(ring), 12).tolist()
-                for ring in shapely.get_rings(polygon)
-            ]
-            for polygon in shapely.get_parts(cell.tile.simplify(_CHORD_ERROR * cell.ligament_mm))
-        ]
         return cls(
             family=shape.FAMILY,
             parameters=shape.parameters,
             thickness_mm=thickness_mm,
             load=pull,
             local_strain=response.local_strain,
-            response=SavedCurves(**response.as_lists()),
+            response=response.as_lists(),
             verdict=SavedVerdict.of(verdict) if verdict else None,
             material=material,
-            outline=Outline(tile_mm=cell.tile_mm, mirrored=cell.mirrored, polygons=polygons),
+            outline=Outline.of(shape.cell()),
         )

@@ -24,11 +24,11 @@ class Sheet:
         require_positive("--min-feature", self.min_feature_mm)
 
     def margins(self, features: Features) -> dict[str, float]:
-        """Each way that no size can suit a shape, by its remedy. Negative where that is so."""
+        """Each way that no size can suit a shape, with the log of the room left before it."""
         floors = {"ligaments": features.narrowest, "gaps": features.gap}
         return {
             f"{name} would be under --min-feature ({self.min_feature_mm:g} mm) {ceiling}": (
-                length * scale / self.min_feature_mm - 1
+                math.log(length * scale / self.min_feature_mm)
             )
             for name, length in floors.items()
             for ceiling, scale in self._ceilings(features).items()
@@ -37,7 +37,8 @@ class Sheet:
     def scale_for(self, features: Features) -> float:
         """The factor that puts a shape midway, by ratio, between too fine and too large."""
         least = self.min_feature_mm / min(features.narrowest, features.gap)
-        return math.sqrt(least * min(self._ceilings(features).values()))
+        most = min(self._ceilings(features).values())
+        return min(math.sqrt(least * most), most)
 
     def cautions(self, features: Features) -> list[str]:
         if features.widest <= _WIDEST_OVER_THICKNESS * self.thickness_mm:

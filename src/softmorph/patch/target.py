@@ -1,33 +1,39 @@
 """The curves that a patch should follow, and how near counts as reaching them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from softmorph.arrays import Floats
 from softmorph.errors import InputError, require_positive
-from softmorph.files.columns import Column
-from softmorph.files.numerals import is_number
-from softmorph.files.tables import Table, read_table
 
 MOST_TARGET_STRAIN = 1.0
 MOST_POINTS = 100_000
-_STRAIN, _POISSON, _STRESS = (
-    r"strain|dehnung|d[ée]formation",
-    "poisson|^nu$|^\u03bd$",
-    "stress|spannung|contrainte",
-)
-_TRUE = r"true|cauchy|hencky|\blog"
-_NOT_A_CURVE = r"\bstd|\bsd\b|\bsem\b|dev|error|modul|time|index|step|point|^id$|^no\b|unnamed"
+
+
+class Kind(NamedTuple):
+    load: Literal["x", "y", "biaxial"]
+    quantity: Literal["poisson", "stress_mpa"]
+    label: str
+
+
+KINDS = {
+    "poisson": Kind("x", "poisson", "Poisson's ratio"),
+    "stress_mpa": Kind("x", "stress_mpa", "stress"),
+    "poisson_y": Kind("y", "poisson", "Poisson's ratio along y"),
+    "stress_y_mpa": Kind("y", "stress_mpa", "stress along y"),
+    "stress_biaxial_mpa": Kind("biaxial", "stress_mpa", "equibiaxial stress"),
+}
 
 
 class Errors(NamedTuple):
-    """Mean absolute errors over the target's points; None for a curve that it does not give."""
+    """Mean absolute errors, of the worst curve of each quantity; None where a target has none."""
 
     poisson: float | None
     stress_mpa: float | None
@@ -36,7 +42,7 @@ class Errors(NamedTuple):
 @dataclass(frozen=True)
 class Tolerance:
     poisson: float = 0.02
-    stress: float = 0.03  # of the target's peak
+    stress: float = 0.03  # of the curve's peak
 
     def __post_init__(self) -> None:
         require_positive("--poisson-tolerance", self.poisson)
@@ -44,7 +50,7 @@ class Tolerance:
 
 
 class Target:
-    """Nominal strains, in any order, with Poisson's ratios, nominal stresses or both.
+    """Nominal strains, in any order, with one or more curves named as in `KINDS`.
 
     Points at zero strain are dropped: every patch has no stress there, and no Poisson's ratio.
     """
@@ -55,32 +61,52 @@ class Target:
         poisson: ArrayLike | None = None,
         stress_mpa: ArrayLike | None = None,
         name: str = "The target",
+        *,
+        poisson_y: ArrayLike | None = None,
+        stress_y_mpa: ArrayLike | None = None,
+        stress_biaxial_mpa: ArrayLike | None = None,
     ) -> None:
         self.name = name
         given = np.asarray(strain, dtype=float)
-        if poisson is None and stress_mpa is None:
-            raise InputError(f"{name} needs a 'poisson' column, a 'stress (MPa)' column, or both.")
         self._require_strains(given)
         order = np.argsort(given, kind="stable")[np.count_nonzero(given == 0) :]
         self.strain: Floats = given[order]
-        self.poisson = self._curve("poisson", poisson, given, order)
-        self.stress_mpa = self._curve("stress", stress_mpa, given, order)
-        if self.stress_mpa is not None and self.stress_mpa.max() <= 0:
-            raise InputError(f"{name} has no positive stress. Give the stresses of a pull.")
+        self.curves: dict[str, Floats] = {}
+        offered = poisson, stress_mpa, poisson_y, stress_y_mpa, stress_biaxial_mpa
+        for (key, kind), values in zip(KINDS.items(), offered, strict=True):
+            if values is None:
+                continue
+            curve = np.asarray(values, dtype=float)
+            if curve.shape != given.shape or not np.isfinite(curve[order]).all():
+                raise InputError(f"{name} needs one finite {kind.label} for each strain.")
+            if kind.quantity == "stress_mpa" and curve[order].max() <= 0:
+                raise InputError(f"{name} has no positive {kind.label}. Give that of a pull.")
+            self.curves[key] = curve[order]
+        if not self.curves:
+            raise InputError(f"{name} needs a 'poisson' column, a 'stress (MPa)' column, or both.")
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "Target":
-        """A table with `strain`, and one or both of `poisson` and `stress (UNIT)`."""
-        table = read_table(Path(path), "|".join([_STRAIN, _POISSON, _STRESS]))
-        found = _find_columns(table)
-        strain = table.values(found["strain"], "ratio", assume="fraction")
-        table = table.where((strain != 0).tolist())
-        return cls(
-            strain[strain != 0],
-            table.values(found["poisson"], "ratio", "fraction") if "poisson" in found else None,
-            table.values(found["stress"], "stress") if "stress" in found else None,
-            Path(path).name,
-        )
+        """A table with `strain`, and one or both of `poisson` and `stress (UNIT)`.
+
+        A heading with `y` is for a pull along y, and one with `biaxial` for equibiaxial stretch.
+        """
+        from softmorph.patch.target_table import read_curves
+
+        strain, curves = read_curves(Path(path))
+        return cls(strain, name=Path(path).name, **curves)
+
+    @property
+    def poisson(self) -> Floats | None:
+        return self.curves.get("poisson")
+
+    @property
+    def stress_mpa(self) -> Floats | None:
+        return self.curves.get("stress_mpa")
+
+    @property
+    def peak_mpa(self) -> float:
+        return max(float(self.curves[key].max()) for key in self.keys_of("stress_mpa"))
 
     @cached_property
     def levels(self) -> Floats:
@@ -88,40 +114,50 @@ class Target:
         return np.unique(self.strain)
 
     @property
-    def peak_mpa(self) -> float:
-        assert self.stress_mpa is not None
-        return float(self.stress_mpa.max())
+    def loads(self) -> list[Literal["x", "y", "biaxial"]]:
+        return list(dict.fromkeys(KINDS[key].load for key in self.curves))
+
+    def keys_of(self, quantity: str) -> list[str]:
+        return [key for key in self.curves if KINDS[key].quantity == quantity]
+
+    def along_x(self) -> "Target | None":
+        """The curves of the pull along x alone, which are what surrogates know."""
+        return (
+            Target(self.strain, self.poisson, self.stress_mpa, self.name)
+            if "x" in self.loads
+            else None
+        )
+
+    def scaled(self, factor: float) -> "Target":
+        """The target with every stress multiplied by `factor`."""
+        stresses = {key: factor * self.curves[key] for key in self.keys_of("stress_mpa")}
+        return Target(self.strain, name=self.name, **self.curves | stresses)
 
     def thinned(self, points: int) -> "Target":
         """The target with runs of neighbouring points averaged, to leave at most `points`."""
         runs = np.array_split(np.arange(len(self.strain)), min(points, len(self.strain)))
-        strain, poisson, stress_mpa = (
-            None if curve is None else [curve[run].mean() for run in runs]
-            for curve in (self.strain, self.poisson, self.stress_mpa)
-        )
-        assert strain is not None
-        return Target(strain, poisson, stress_mpa, self.name)
+        means = {key: [curve[run].mean() for run in runs] for key, curve in self.curves.items()}
+        return Target([self.strain[run].mean() for run in runs], name=self.name, **means)
 
-    def errors(self, poisson: Floats, stress_mpa: Floats) -> Errors:
-        """The errors of curves given at `levels`."""
-        means = (
-            None if m is None else float(np.abs(m).mean())
-            for m in self._misfits(poisson, stress_mpa)
-        )
-        return Errors(*means)
+    def at_points(self, curve: Floats) -> Floats:
+        """A curve given at `levels`, repeated where the target repeats a strain."""
+        return curve[..., self._level_of_point]
 
-    def shares(self, poisson: Floats, stress_mpa: Floats, tolerance: Tolerance) -> list[Floats]:
-        """The misfit at each point of each given curve, as a share of its tolerance."""
-        in_poisson, in_stress = self._misfits(poisson, stress_mpa)
-        shares = [] if in_poisson is None else [in_poisson / tolerance.poisson]
-        return shares + (
-            [] if in_stress is None else [in_stress / (tolerance.stress * self.peak_mpa)]
-        )
+    def mean_errors(self, curves: Mapping[str, Floats]) -> dict[str, float]:
+        """The mean absolute error of each curve, given at `levels`."""
+        return {
+            key: float(np.abs(self.at_points(curves[key]) - wanted).mean())
+            for key, wanted in self.curves.items()
+        }
 
-    def _misfits(self, poisson: Floats, stress_mpa: Floats) -> list[Floats | None]:
-        level = np.searchsorted(self.levels, self.strain)
-        pairs = (poisson, self.poisson), (stress_mpa, self.stress_mpa)
-        return [None if wanted is None else got[..., level] - wanted for got, wanted in pairs]
+    def allowance(self, key: str, tolerance: Tolerance) -> float:
+        """The mean error of one curve that still counts as reached."""
+        is_stress = KINDS[key].quantity == "stress_mpa"
+        return tolerance.stress * float(self.curves[key].max()) if is_stress else tolerance.poisson
+
+    @cached_property
+    def _level_of_point(self) -> np.ndarray:
+        return np.searchsorted(self.levels, self.strain)
 
     def _require_strains(self, strain: Floats) -> None:
         if strain.ndim != 1 or not strain.any() or not np.isfinite(strain).all():
@@ -135,41 +171,3 @@ class Target:
                 f"{self.name} reaches a strain of {strain.max():g}; the limit is "
                 f"{MOST_TARGET_STRAIN:g}. If it is in percent, head the column 'strain (%)'."
             )
-
-    def _curve(
-        self, label: str, values: ArrayLike | None, strain: Floats, order: np.ndarray
-    ) -> Floats | None:
-        if values is None:
-            return None
-        curve = np.asarray(values, dtype=float)
-        if curve.shape != strain.shape or not np.isfinite(curve[order]).all():
-            raise InputError(f"{self.name} needs one finite {label} value for each strain.")
-        return curve[order]
-
-
-def _find_columns(table: Table) -> dict[str, Column]:
-    """The strain column and each curve's. A curve is never dropped for an unfamiliar heading."""
-    filled = [c for c in table.columns if c.name and any(map(is_number, table.cells(c)))]
-    filled = [c for c in filled if c not in table.matching(_NOT_A_CURVE)]
-    groups = {
-        "strain": [c for c in table.matching(_STRAIN) if c.quantity != "stress"],
-        "poisson": table.matching(_POISSON),
-        "stress": [
-            c for c in table.columns if c.quantity == "stress" or c in table.matching(_STRESS)
-        ],
-    }
-    found = {}
-    for label, group in groups.items():
-        group = [c for c in group if c not in table.matching(_NOT_A_CURVE) and any(table.cells(c))]
-        nominal = [column for column in group if column not in table.matching(_TRUE)]
-        if group and not nominal:
-            raise InputError(f"{table.source} gives true {label}. Convert it to nominal {label}.")
-        if nominal or label == "strain":
-            found[label] = table.one(label, nominal)
-    unknown = [c for c in filled if not any(c in group for group in groups.values())]
-    if unknown and len(found) < len(groups):
-        raise InputError(
-            f"{table.source}: column '{unknown[0].heading}' is not understood. Head it 'poisson' "
-            "or 'stress (MPa)', or delete it."
-        )
-    return found

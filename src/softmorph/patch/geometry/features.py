@@ -41,7 +41,9 @@ def measure_outline(cell: Cell) -> Features:
         behind = np.where(apart[:, None] < _ON_EDGE * side, ahead[previous], ahead)
         # One end of every chord that matters lies in the tile itself.
         home = (np.abs(walls - size / 2) < size * (0.5 + _ON_EDGE)).all(axis=2).any(axis=1)
-        narrowest, gap = _shortest_chords(starts, ends, behind, ahead, np.flatnonzero(home), float(side))
+        narrowest, gap = _shortest_chords(
+            starts, ends, behind, ahead, np.flatnonzero(home), float(side)
+        )
     return Features(narrowest, gap, cell.widest_mm or cell.ligament_mm, side)
 
 

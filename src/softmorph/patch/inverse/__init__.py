@@ -1,5 +1,9 @@
-"""From target curves to a verified design: the network proposes, the solver polishes."""
+"""From target curves to verified designs: networks propose, the solver polishes.
 
-from softmorph.patch.inverse.search import Method, Search, design
+`search` is the entry. `selection` takes each family through `screening`, `exploring` and
+`verifying`; the last two `polish` a `trial` towards the `goal`. `judgement` gives the verdict.
+"""
 
-__all__ = ["Method", "Search", "design"]
+from softmorph.patch.inverse.search import Search, design
+
+__all__ = ["Search", "design"]

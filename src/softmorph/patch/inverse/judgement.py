@@ -1,80 +1,77 @@
 """Whether a simulated design reaches its target and, if not, what stands in the way."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from softmorph.materials import Material
 from softmorph.patch.inverse.goal import Goal
-from softmorph.patch.inverse.polish import Trial
-from softmorph.patch.inverse.screening import Screening
-from softmorph.patch.verdict import Verdict
+from softmorph.patch.inverse.screening import predict
+from softmorph.patch.inverse.verifying import Verified
+from softmorph.patch.surrogate import Model
+from softmorph.patch.target import KINDS
+from softmorph.patch.verdict import Verdict, in_words
 
-_AT_LIMIT = 0.01
+_AT_LIMIT = 0.02
+_MOST_RATIOS_NAMED = 2
 
 
-def judge(goal: Goal, material: Material, trial: Trial, screening: Screening) -> Verdict:
-    target, tolerance, response = goal.target, goal.tolerance, trial.response
-    errors = target.errors(response.poisson, response.stress_mpa)
-    limits = []
-    if errors.poisson is not None and errors.poisson > tolerance.poisson:
-        limits.append(
-            f"The mean error in Poisson's ratio is {errors.poisson:.3g}, "
-            f"over {tolerance.poisson:g}."
-        )
-    if errors.stress_mpa is not None and errors.stress_mpa > tolerance.stress * target.peak_mpa:
-        share = errors.stress_mpa / target.peak_mpa
-        limits.append(
-            f"The mean stress error is {share:.1%} of peak, over {100 * tolerance.stress:g}%."
-        )
+def judge(goal: Goal, found: Verified, models: Iterable[Model]) -> Verdict:
+    target, limits = goal.target, []
+    curves = {
+        key: getattr(found.responses[KINDS[key].load], KINDS[key].quantity) for key in target.curves
+    }
+    errors = target.mean_errors(curves)
+    for key, error in errors.items():
+        if error > (allowed := target.allowance(key, goal.tolerance)):
+            words = in_words(target, key, error), in_words(target, key, allowed).split()[0]
+            limits.append("The mean error is {}, over {}.".format(*words))
     if limits:
-        causes = _out_of_range(goal, material, screening) + _at_limits(goal, trial)
-        limits += causes or [f"No {goal.family.FAMILY} found has curves of this form."]
-    if trial.overstrain > 1:
-        limits += material.cautions(*response.local_strain)
-    return Verdict(target, tolerance, goal.sheet, errors, limits)
+        causes = _out_of_range(goal, found, models) + _at_limits(goal, found)
+        limits += causes or ["No shape was found with curves of this form."]
+    for response in found.responses.values():
+        if found.material.overstrain(*response.local_strain) > 1:
+            limits += found.material.cautions(*response.local_strain)
+    return Verdict(target, goal.tolerance, goal.sheet, errors, limits)
 
 
-def _out_of_range(goal: Goal, material: Material, screening: Screening) -> list[str]:
-    """Curves that lie beyond what any allowed shape is predicted to give."""
-    predicted = screening.predicted
-    if predicted is None:
+def _out_of_range(goal: Goal, found: Verified, models: Iterable[Model]) -> list[str]:
+    """Curves along x that lie beyond those of all the shapes that the surrogates learned from."""
+    target, name, causes = goal.target, found.material.name, []
+    levels = target.thinned(60).levels
+    predicted = list(filter(None, (predict(m, np.array(m.points), levels) for m in models)))
+    if not predicted:
         return []
-    target, causes = goal.target, []
-    subject = f"{goal.family.FAMILY} patches of {material.name} within these sizes"
     if target.poisson is not None:
-        means = predicted.poisson.mean(axis=1)
+        means = np.concatenate([curves.poisson.mean(axis=1) for curves in predicted])
         if not means.min() <= target.poisson.mean() <= means.max():
             causes.append(
-                f"The target's Poisson's ratio averages {target.poisson.mean():.3g}; {subject} are "
-                f"predicted to give {means.min():.2g} to {means.max():.2g}."
+                f"The target's Poisson's ratio averages {target.poisson.mean():.3g}; the shapes "
+                f"sampled are predicted to give {means.min():.2g} to {means.max():.2g}."
             )
-    if target.stress_mpa is not None:
-        peaks = predicted.stress_mpa.max(axis=1)
-        if not peaks.min() <= target.peak_mpa <= peaks.max():
-            other = "stiffer" if target.peak_mpa > peaks.max() else "softer"
+    if target.stress_mpa is not None and not goal.free_stiffness:
+        peak = target.stress_mpa.max()
+        peaks = np.concatenate([curves.stress_mpa.max(axis=1) for curves in predicted])
+        if not peaks.min() <= peak <= peaks.max():
             causes.append(
-                f"The target peaks at {target.peak_mpa:.3g} MPa; {subject} are predicted to peak "
-                f"at {peaks.min():.2g} to {peaks.max():.2g} MPa. Use a {other} material."
+                f"The target peaks at {peak:.3g} MPa; in {name}, the shapes sampled are predicted "
+                f"to peak at {peaks.min():.2g} to {peaks.max():.2g} MPa. Use a "
+                f"{'stiffer' if peak > peaks.max() else 'softer'} material."
             )
-    if not causes and target.poisson is not None and target.stress_mpa is not None:
-        # The shapes that follow the Poisson curve best show what the stress would have to be.
-        closest = np.abs(
-            predicted.poisson - np.interp(predicted.strain, target.strain, target.poisson)
-        ).mean(axis=1)
-        if closest.min() <= goal.tolerance.poisson:
-            factor = target.peak_mpa / predicted.stress_mpa[closest.argmin()].max()
-            if not 0.9 < factor < 1.1:
-                causes.append(
-                    f"The shape that follows the Poisson curve is predicted to need a material "
-                    f"{factor:.2g} times as stiff as {material.name}."
-                )
+        if target.poisson is not None:
+            causes.append("--free-stiffness finds the modulus that would suit the target best.")
     return causes
 
 
-def _at_limits(goal: Goal, trial: Trial) -> list[str]:
-    pressed = [name for name, margin in goal.margins(trial.point).items() if margin < _AT_LIMIT]
-    causes = [f"Any nearer, {name}." for name in pressed]
-    size = goal.family.names()[0]
-    for (name, (low, high)), place in zip(goal.family.RATIOS.items(), trial.point, strict=True):
-        if min(place, 1 - place) < _AT_LIMIT:
-            causes.append(f"{name}/{size} is at the end of its range, {low:.2g} to {high:.2g}.")
-    return causes
+def _at_limits(goal: Goal, found: Verified) -> list[str]:
+    margins, family = goal.sheet.margins(found.shape.features), found.trial.family
+    causes = [f"Any nearer, {name}." for name, margin in margins.items() if margin < _AT_LIMIT]
+    ends = [
+        f"{name}/{family.names()[0]} is at the end of its range, {low:.2g} to {high:.2g}."
+        for (name, (low, high)), place in zip(family.RATIOS.items(), found.trial.point, strict=True)
+        if min(place, 1 - place) < _AT_LIMIT / 2
+    ]
+    if 1 - 2 * _AT_LIMIT < found.trial.overstrain <= 1:
+        causes.append(
+            f"Any nearer, the local strain would pass the range of {found.material.name}."
+        )
+    return causes + ends[:_MOST_RATIOS_NAMED]

@@ -1,137 +1,127 @@
-"""Close the last gap with the solver.
+"""Improve a trial with the solver, by trust-region steps on a linear estimate.
 
-Every value comes from the finite patch as it will be exported. Only the slopes that suggest
-the next point come from the periodic cell, which is many times quicker.
+Every value comes from the pull that the stage names, at last the finite patch as exported. Only
+the slopes that suggest the next point come from the periodic cell, which is many times quicker.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
 from softmorph.arrays import Floats
-from softmorph.errors import InputError, NoSolutionError
-from softmorph.materials import Material
-from softmorph.patch.inverse.goal import Goal
-from softmorph.patch.mechanics import Pull, Response, solve
+from softmorph.patch.inverse.descent import descend
+from softmorph.patch.inverse.trial import SPARE, STRAIN_SPARE, Bench, Trial
+from softmorph.patch.mechanics import Pull
+from softmorph.patch.target import KINDS
 
-_POLISHED_STARTS = 3
-_HOPELESS = 2.0  # a later start that misses by this many times the best is not polished
-_ROUGH_STEPS, _FINAL_STEPS = 15, 3
+DISTINCT = 0.03  # of the unit cube: nearer points are one design, at most rescaled
+
 _NUDGE = 0.01  # of the unit cube: large against the noise of remeshing
-_FIRST_RADIUS, _LEAST_RADIUS = 0.15, 5e-4
-_WORTH_A_STEP = 0.002  # of a tolerance, and again of the present miss
-_OVERSTRAIN_PRICE = 50.0  # tolerances, per share of the tested range exceeded
-_STRAIN_SPARE = 0.02
+_LEAST_RADIUS = 1e-3
+_WORTH_A_STEP = 0.002  # of a tolerance, and again of the present cost
+_BREACH_PRICE = 20.0  # the log of the cost, for each share by which a limit is broken
+_RESTORED_A_STEP = 3.0  # the breach that a step must mend, in trust radii
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
-    point: Floats
-    response: Response
-    miss: float
-    overstrain: float
+@dataclass(frozen=True)
+class Stage:
+    pull: Pull
+    steps: int  # how many times the slopes are taken
+    radius: float
+    spare_material: bool = False  # stay within its tested range
+    avoid: Sequence[Floats] = ()  # points to stay distinct from
 
-    @property
-    def reaches(self) -> bool:
-        return self.miss <= 1 and self.overstrain <= 1
+    def room(self, points: Floats, margins: Floats, overstrain: Floats) -> Floats:
+        """A row for each point, negative wherever it breaks a limit."""
+        rows = [margins - SPARE]
+        if self.spare_material:
+            rows.append(1 - STRAIN_SPARE - overstrain[:, None])
+        apart = (np.linalg.norm(points - other, axis=1, keepdims=True) for other in self.avoid)
+        return np.hstack([*rows, *(3 * (distance - 1.1 * DISTINCT) for distance in apart)])
+
+    def merit(self, trial: Trial) -> float:
+        room = self.room(trial.point[None], trial.margins[None], np.array([trial.overstrain]))
+        return _merit(trial.cost, room[0])
 
 
-@dataclass
-class Polisher:
-    goal: Goal
-    material: Material
-    simulations: int = 0
-
-    def attempt(self, point: Floats, pull: Pull) -> Trial | None:
-        """Simulate a point; None if it is not a shape, or does not stay stable."""
-        try:
-            cell = self.goal.shape_at(point).cell()
-            self.simulations += 1
-            response = solve(cell, self.material.model, pull)
-        except (InputError, NoSolutionError):
-            return None
-        if response.stopped_at is not None:
-            return None
-        miss = float(self.goal.miss(response.poisson, response.stress_mpa))
-        limited = self.material.tested_range is not None
-        overstrain = self.material.overstrain(*response.local_strain) if limited else 0.0
-        return Trial(point, response, miss, overstrain)
-
-    def polish_best_of(self, starts: list[Floats], pull: Pull) -> Trial | None:
-        """Polish starts on a quick mesh until one reaches the target; finish the best on `pull`."""
-        rough = replace(pull, accuracy="normal") if pull.accuracy == "fine" else pull
-        polished: list[tuple[Trial, bool]] = []
-        stable = filter(None, (self.attempt(point, rough) for point in starts))
-        for start in islice(stable, _POLISHED_STARTS):
-            if polished and start.miss > _HOPELESS * max(polished[0][0].miss, 1):
+def polish(bench: Bench, best: Trial, stage: Stage) -> Trial:
+    """`best` must have been simulated with the stage's pull."""
+    radius, made = stage.radius, best if best.can_be_made else None
+    for _ in range(stage.steps):
+        slopes, before = _slopes(bench, best, stage.pull), stage.merit(best)
+        # Slopes cost many simulations, so they serve for as long as they lead downhill.
+        for _ in range(2 + len(best.point) // 3):
+            point, hoped = _suggest(bench, best, slopes, stage, radius)
+            now = stage.merit(best)
+            if now - hoped < _WORTH_A_STEP * (1 + 1 / best.cost):
                 break
-            trial = self._polish(start, rough, _ROUGH_STEPS, spare_material=False)
-            polished.append((trial, False))
-            if trial.miss <= 1 and trial.overstrain > 1 - _STRAIN_SPARE / 2:
-                polished.append(
-                    (self._polish(trial, rough, _ROUGH_STEPS, spare_material=True), True)
-                )
-            if any(trial.reaches for trial, _ in polished):
+            trial = bench.attempt(best.family, point, stage.pull)
+            gain = (now - stage.merit(trial)) / (now - hoped) if trial else -1
+            length = float(np.linalg.norm(point - best.point))
+            if trial and gain > 0:
+                best, made = trial, trial if trial.can_be_made else made
+                radius = max(radius, 1.5 * length) if gain > 0.6 else radius
+            elif now < before:
                 break
-        polished.sort(key=lambda pair: (not pair[0].reaches, pair[0].miss))
-        for trial, spare_material in polished:
-            if verified := trial if rough == pull else self.attempt(trial.point, pull):
-                finished = self._polish(verified, pull, _FINAL_STEPS, spare_material)
-                return verified if verified.reaches and not finished.reaches else finished
-        return None
-
-    def _polish(self, best: Trial, pull: Pull, steps: int, spare_material: bool) -> Trial:
-        """Trust-region steps from `best`. With `spare_material`, stay within its tested range."""
-
-        def cost(miss: float, overstrain: float) -> float:
-            excess = max(overstrain - 1 + _STRAIN_SPARE / 2, 0) if spare_material else 0
-            return miss + _OVERSTRAIN_PRICE * excess
-
-        radius, linear = _FIRST_RADIUS, None
-        for _ in range(steps):
-            linear = linear or self._linearise(best, pull)
-            curves, overstrain = linear
-            conditions = (
-                [lambda p, f=overstrain: 1 - _STRAIN_SPARE - f(p)] if spare_material else []
-            )
-            point = self.goal.descend(curves, best.point, radius, conditions)
-            now = cost(best.miss, best.overstrain)
-            hoped = cost(float(self.goal.miss(*curves(point))), overstrain(point))
-            if now - hoped < _WORTH_A_STEP * (1 + now) or radius < _LEAST_RADIUS:
-                break
-            trial = self.attempt(point, pull)
-            if trial and cost(trial.miss, trial.overstrain) < now:
-                best, linear = trial, None
             else:
-                radius = np.abs(point - best.point).max() / 3
-        return best
+                radius = length / 2.5
+        stuck = before - stage.merit(best) < _WORTH_A_STEP
+        if stuck and (radius < _LEAST_RADIUS or now - hoped < _WORTH_A_STEP * (1 + 1 / best.cost)):
+            break
+    return best if best.can_be_made or made is None else made
 
-    def _linearise(
-        self, centre: Trial, pull: Pull
-    ) -> tuple[Callable[[Floats], tuple[Floats, Floats]], Callable[[Floats], float]]:
-        """Estimates of the curves and the overstrain near a trial, exact at the trial itself."""
-        # A patch of one or two cells is all edge, and nothing like the endless sheet.
-        quick = pull if pull.cells and pull.cells < 3 else Pull(pull.strains)
-        quick = replace(quick, accuracy="normal")
-        here = _readings(centre)
-        slopes = np.zeros((len(centre.point), len(here)))
-        for axis, nudge in enumerate(_NUDGE * np.eye(len(centre.point))):
-            ends = [self.attempt(centre.point + side * nudge, quick) for side in (-1, 1)]
-            if any(ends) and not all(ends):
-                ends = [end or self.attempt(centre.point, quick) for end in ends]
-            low, high = ends
-            if low and high:
-                slopes[axis] = (_readings(high) - _readings(low)) / (high.point - low.point)[axis]
 
-        def curves(point: Floats) -> tuple[Floats, Floats]:
-            poisson, log_stress = (here + (point - centre.point) @ slopes)[:-1].reshape(2, -1)
-            return poisson, np.exp(log_stress)
+def _suggest(
+    bench: Bench, centre: Trial, slopes: Floats, stage: Stage, radius: float
+) -> tuple[Floats, float]:
+    """The best point by the linear estimate, and the merit that it promises."""
+    here, levels = _readings(centre), len(bench.goal.target.levels)
 
-        return curves, lambda point: float(here[-1] + (point - centre.point) @ slopes[:, -1])
+    def cost(points: Floats) -> Floats:
+        readings = here + (points - centre.point) @ slopes
+        curves = {}
+        for index, key in enumerate(centre.curves):
+            curve = readings[:, index * levels : (index + 1) * levels]
+            curves[key] = curve if KINDS[key].quantity == "poisson" else np.exp(curve.clip(max=50))
+        return bench.goal.cost(curves)
+
+    def room(points: Floats) -> Floats:
+        limits = slice(len(centre.curves) * levels, None)
+        readings = here[limits] + (points - centre.point) @ slopes[:, limits]
+        return stage.room(points, readings[:, :-1], readings[:, -1])
+
+    # A limit that is badly broken is mended over several steps.
+    allowed = np.minimum(room(centre.point[None])[0] + _RESTORED_A_STEP * radius / 2, 0)
+    point = descend(cost, centre.point, radius, lambda points: room(points) - allowed)
+    return point, _merit(float(cost(point[None])[0]), room(point[None])[0])
+
+
+def _merit(cost: float, room: Floats) -> float:
+    return float(np.log(cost) + _BREACH_PRICE * np.maximum(-room - SPARE / 4, 0).max())
+
+
+def _slopes(bench: Bench, centre: Trial, pull: Pull) -> Floats:
+    """How each reading changes along each axis of the unit cube."""
+    # A patch of one or two cells is all edge, and nothing like the endless sheet.
+    quick = pull if pull.cells and pull.cells < 3 else replace(pull, cells=None, grips="sliding")
+    quick = replace(quick, accuracy="normal") if pull.accuracy == "fine" else quick
+    base = centre if quick == pull else bench.attempt(centre.family, centre.point, quick)
+    slopes = np.zeros((len(centre.point), len(_readings(centre))))
+    for axis, nudge in enumerate(_NUDGE * np.eye(len(centre.point))):
+        ends = [base, bench.attempt(centre.family, centre.point + nudge, quick)]
+        if pull.accuracy != "draft" or not all(ends):
+            ends.insert(0, bench.attempt(centre.family, centre.point - nudge, quick))
+        solved = sorted(filter(None, ends), key=lambda trial: trial.point[axis])
+        if len(solved) > 1:
+            low, high = solved[0], solved[-1]
+            slopes[axis] = (_readings(high) - _readings(low)) / (high.point - low.point)[axis]
+    return slopes
 
 
 def _readings(trial: Trial) -> Floats:
-    response = trial.response
-    return np.concatenate([response.poisson, np.log(response.stress_mpa), [trial.overstrain]])
+    curves = (
+        curve if KINDS[key].quantity == "poisson" else np.log(curve)
+        for key, curve in trial.curves.items()
+    )
+    return np.concatenate([*curves, trial.margins, [trial.overstrain]])

@@ -1,62 +1,111 @@
-"""Where to start the solver: the design network's proposal, and the surrogate's best."""
+"""Where to start the solver in one family: what its networks propose, and predict to be best."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from softmorph.arrays import Floats
 from softmorph.errors import InputError
+from softmorph.learning.sampling import pick_greedily
+from softmorph.patch.geometry import Shape
+from softmorph.patch.inverse.descent import descend
+from softmorph.patch.inverse.exploring import MANY_RATIOS
 from softmorph.patch.inverse.goal import Goal
+from softmorph.patch.inverse.trial import SPARE
 from softmorph.patch.mechanics import Curves
+from softmorph.patch.sheet import Sheet
 from softmorph.patch.surrogate import Model
-from softmorph.patch.surrogate.default import Default, feasible_points
+from softmorph.patch.surrogate.default import Default
+from softmorph.patch.target import Target
 
-_POOL = 2048
-_STARTS = 4
-_DISTINCT = 0.08  # of the unit cube
+_PROBES = 300
+_FEW_STARTS, _MANY_STARTS = 6, 100
 _MOST_LEVELS = 60
 
 
-def allowed_points(goal: Goal, seed: int) -> Floats:
-    """Points spread over the shapes that the sheet allows."""
-    points = feasible_points(goal.family, _POOL, seed)
-    allowed = points[[goal.allows(point) for point in points]]
-    if not len(allowed):
-        margins = max((goal.margins(point) for point in points), key=lambda m: min(m.values()))
-        worst = min(margins, key=lambda name: margins[name])
-        raise InputError(f"No {goal.family.FAMILY} fits these sizes: {worst}. Relax one of them.")
-    return allowed
+def margins_at(family: type[Shape], point: Floats, sheet: Sheet) -> dict[str, float]:
+    try:
+        return sheet.margins(family.at(point).features)
+    except InputError:
+        return {"ligaments would overlap": -np.inf}
 
 
-@dataclass(frozen=True, eq=False)
-class Screening:
-    proposal: Floats  # the design network's own answer, moved only if it cannot be made
-    starts: list[Floats]  # distinct candidates, best first
-    predicted: Curves | None = None  # a row for every allowed point
+def allows(family: type[Shape], point: Floats, sheet: Sheet) -> bool:
+    return min(margins_at(family, point, sheet).values()) >= SPARE
 
 
-def screen(goal: Goal, model: Model, allowed: Floats) -> Screening:
-    method = model.method
-    proposal = goal.nearest_allowed(method.propose(model.networks, goal.target), allowed)
-    if not isinstance(method, Default):  # the paper's forward networks are not scale-free
-        return Screening(proposal, [proposal])
-    goal = replace(goal, target=goal.target.thinned(_MOST_LEVELS))
-    levels = goal.target.levels
-
-    def predict(points: Floats) -> tuple[Floats, Floats]:
-        return method.curves_at(model.networks, points, levels)
-
-    curves = predict(allowed)
-    ranked = allowed[goal.miss(*curves).argsort()]
-    refined = [goal.descend(predict, point) for point in [proposal, *_distinct(list(ranked))]]
-    starts = _distinct(sorted(refined, key=lambda point: float(goal.miss(*predict(point)))))
-    # A start can fail in the solver, so keep some that lie elsewhere.
-    return Screening(proposal, _distinct([*starts, *ranked], 2 * _STARTS), Curves(levels, *curves))
+def size_conflict(family: type[Shape], sheet: Sheet, seed: int) -> str | None:
+    """Why no shape of a family can be made on a sheet; None if some can."""
+    nearest: dict[str, float] = {}
+    for count in (_PROBES // 10, _PROBES):
+        for point in family.feasible_points(count, seed):
+            margins = margins_at(family, point, sheet)
+            if min(margins.values()) >= SPARE:
+                return None
+            nearest = max(nearest or margins, margins, key=lambda each: min(each.values()))
+    return min(nearest, key=lambda name: nearest[name])
 
 
-def _distinct(points: list[Floats], count: int = _STARTS) -> list[Floats]:
-    kept: list[Floats] = []
-    for point in points:
-        if len(kept) < count and all(np.linalg.norm(point - other) > _DISTINCT for other in kept):
-            kept.append(point)
-    return kept
+def predict(model: Model, points: Floats, strain: Floats) -> Curves | None:
+    """A row of curves for each point. None for the paper's networks, which are not scale-free."""
+    if not isinstance(model.method, Default):
+        return None
+    return Curves(strain, *model.method.curves_at(model.networks, points, strain))
+
+
+def screen(goal: Goal, model: Model) -> Floats:
+    """Starts for the solver, most promising first."""
+    family, points = model.method.family, np.array(model.points)
+    many = len(family.RATIOS) > MANY_RATIOS
+    # Surrogates know only the pull along x, so other curves need the solver to look wider.
+    count = (_MANY_STARTS if many else _FEW_STARTS) * (1 if goal.target.loads == ["x"] else 3)
+    along_x = goal.target.along_x()
+    if along_x is None:
+        return points[pick_greedily(points, count)]
+    goal = replace(goal, target=along_x.thinned(_MOST_LEVELS))
+    proposal = model.method.propose(model.networks, as_trained(goal, model))
+    if not isinstance(model.method, Default):
+        return proposal[None]
+    ranked = points[_cost(goal, model, points).argsort()]
+    if many:
+        return np.vstack([proposal, ranked[:count]])
+    refined = [
+        descend(lambda stack: _cost(goal, model, stack), p, 1.0) for p in (proposal, ranked[0])
+    ]
+    made = (point for point in ranked if allows(family, point, goal.sheet))
+    return np.vstack([*refined, *ranked[: count // 2], *islice(made, count // 2)])
+
+
+def as_trained(goal: Goal, model: Model) -> Target:
+    """The target's curves along x, at the stiffness of the model's material if that is free."""
+    target = goal.target.along_x()
+    if target is None:
+        raise InputError("This method needs a curve along x, since the networks know no other.")
+    points = np.array(model.points)
+    predicted = predict(model, points, target.levels)
+    if predicted is None or not goal.free_stiffness or target.stress_mpa is None:
+        return target
+    goal = replace(goal, target=target)
+    best = _cost(goal, model, points).argmin()
+    factor = goal.stiffness_factor({"stress_mpa": predicted.stress_mpa[best]})
+    return target.scaled(1 / float(np.squeeze(factor)))
+
+
+def nearest_allowed(model: Model, point: Floats, sheet: Sheet) -> Floats | None:
+    """The point if it can be made; if not, the first that can on the way to a known one."""
+    family, known = model.method.family, np.array(model.points)
+    if allows(family, point, sheet):
+        return point
+    by_distance = known[np.linalg.norm(known - point, axis=1).argsort()]
+    inside = next((other for other in by_distance if allows(family, other, sheet)), None)
+    for _ in range(0 if inside is None else 10):
+        middle = (inside + point) / 2
+        inside, point = (middle, point) if allows(family, middle, sheet) else (inside, middle)
+    return inside
+
+
+def _cost(goal: Goal, model: Model, points: Floats) -> Floats:
+    predicted = predict(model, points, goal.target.levels)
+    assert predicted is not None
+    return goal.cost({"poisson": predicted.poisson, "stress_mpa": predicted.stress_mpa})

@@ -1,25 +1,27 @@
-"""The main job: a target and a material in, a verified design out."""
+"""The main job: a target and a material in, verified designs out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from os import PathLike
+from pathlib import Path
+from typing import get_args
 
-from softmorph import materials, runs
-from softmorph.errors import InputError, NoSolutionError, require_choice
+from softmorph import materials
+from softmorph.errors import InputError, NoSolutionError, require_between, require_choice
 from softmorph.materials import Material
-from softmorph.patch.designs import Design
-from softmorph.patch.geometry import family_named
+from softmorph.patch.designs import Design, design_folders
+from softmorph.patch.geometry import FAMILIES, Shape, family_named
 from softmorph.patch.inverse.goal import Goal
 from softmorph.patch.inverse.judgement import judge
-from softmorph.patch.inverse.polish import Polisher, Trial
-from softmorph.patch.inverse.screening import Screening, allowed_points, screen
+from softmorph.patch.inverse.screening import size_conflict
+from softmorph.patch.inverse.selection import Method, Selection
+from softmorph.patch.inverse.trial import Bench
 from softmorph.patch.mechanics import Accuracy, Grips, Pull, fitted_for_pull, strain_band
 from softmorph.patch.sheet import Sheet
 from softmorph.patch.surrogate import Course, Model
 from softmorph.patch.target import Target, Tolerance
 
-Method = Literal["auto", "network"]
-
-_REFIT_SPARE = 1.25
+MOST_DESIGNS = 20
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,21 @@ class Search:
     def reached(self) -> bool:
         return bool(self.best.verdict and self.best.verdict.reached)
 
+    def write(self, folder: str | PathLike[str], *, force: bool = False) -> list[list[Path]]:
+        """The best design's files in `folder`, and each other's in a folder within it."""
+        folders = design_folders(folder, len(self.designs), force=force)
+        return [d.write(own, force=force) for d, own in zip(self.designs, folders, strict=True)]
+
 
 def design(
     target: Target,
     material: Material | str,
     *,
-    family: str = "sinusoid",
+    families: Sequence[str] = (),
+    count: int = 1,
     sheet: Sheet | None = None,
     grips: Grips = "sliding",
+    free_stiffness: bool = False,
     tolerance: Tolerance | None = None,
     accuracy: Accuracy = "fine",
     method: Method = "auto",
@@ -51,61 +60,68 @@ def design(
     jobs: int | None = None,
     cache: bool = True,
 ) -> Search:
-    """The patch whose simulated curves come nearest to the target.
+    """Up to `count` distinct patches whose simulated curves come nearest to the target.
 
-    Networks are trained for the material unless the cache or `model` has them. With
-    `method="network"`, the design network's proposal is verified as it is, with no polish.
+    All families are searched unless `families` or a `model` names some. With `free_stiffness`,
+    each design's material is scaled to the modulus that it needs. The methods "network" and
+    "genetic" verify their proposals as they are, with no polish.
     """
     require_choice("--method", method, get_args(Method))
-    goal = Goal(target, tolerance or Tolerance(), family_named(family), sheet or Sheet())
-    pull = Pull(tuple(target.levels.tolist()), goal.sheet.cells, grips, accuracy)
+    require_between("--count", count, 1, MOST_DESIGNS)
+    goal = Goal(target, tolerance or Tolerance(), sheet or Sheet(), free_stiffness)
+    pull = Pull(tuple(target.levels.tolist()), goal.sheet.cells, grips, accuracy, target.loads[0])
     fitted = fitted_for_pull(materials.load(material), pull.strains[-1]).fixed()
     if fitted.tested_range and not fitted.tested_range[1]:
         raise InputError(f"{fitted.name} was tested only in compression. Add a tension test.")
-    course = Course(fitted, family, max_strain=strain_band(pull.strains[-1]), seed=seed)
-    allowed = allowed_points(goal, seed)
-    trained = 0
-    if model is None:
-        model, trained = course.complete(jobs, cache)
-    _require_fit(model, goal, fitted)
-    polisher = Polisher(goal, fitted)
-    with runs.stage("Polishing and verifying with the solver"):
-        screening = screen(goal, model, allowed)
-        best = _find(polisher, screening, pull, method)
-        met = best.response.local_strain[1]
-        if fitted.curves and fitted.strain_range and met > fitted.strain_range[1]:
-            polisher.material = fitted.refitted(_REFIT_SPARE * met).fixed()
-            best = _find(polisher, screening, pull, method)
-    verdict = judge(goal, polisher.material, best, screening)
-    shape = goal.shape_at(best.point)
-    found = Design(shape, polisher.material, pull, goal.sheet.thickness_mm, best.response, verdict)
-    return Search([found], trained + polisher.simulations)
-
-
-def _find(polisher: Polisher, screening: Screening, pull: Pull, method: Method) -> Trial:
-    if method == "network":
-        found = polisher.attempt(screening.proposal, pull)
-    else:
-        found = polisher.polish_best_of(screening.starts, pull)
-    if found is None:
+    course = Course(fitted, max_strain=strain_band(pull.strains[-1]), seed=seed)
+    selection = Selection(Bench(goal, fitted), pull, count, method, course, jobs, cache)
+    if model:
+        _require_fit(model, target, fitted)
+        selection.models[model.method.family] = model
+    names = families or ([model.family] if model else list(FAMILIES))
+    found = selection.search(_that_fit(names, goal.sheet, seed))
+    if not found:
         raise NoSolutionError(
-            f"No patch of {polisher.material.name} near the target stays stable up to "
-            f"{pull.strains[-1]:.0%} strain: the material necks. Shorten the target."
+            f"Every patch of {fitted.name} tried near the target necks, buckles or touches itself "
+            f"before {pull.strains[-1]:.0%} strain. Shorten the target, or try other families."
         )
-    return found
+    designs = [
+        Design(
+            each.shape,
+            each.material,
+            pull,
+            goal.sheet.thickness_mm,
+            each.responses,
+            judge(goal, each, selection.models.values()),
+        )
+        for each in found
+    ]
+    return Search(designs, selection.bench.simulations)
 
 
-def _require_fit(model: Model, goal: Goal, material: Material) -> None:
-    same_tests = bool(material.curves) and model.material.curves == material.curves
-    if model.family != goal.family.FAMILY or not (
-        same_tests or model.material.model == material.model
+def _that_fit(names: Sequence[str], sheet: Sheet, seed: int) -> list[type[Shape]]:
+    families = dict.fromkeys(map(family_named, names))
+    conflicts = {family: size_conflict(family, sheet, seed) for family in families}
+    if all(conflicts.values()):
+        family, conflict = next(iter(conflicts.items()))
+        subject = family.FAMILY if len(conflicts) == 1 else "family"
+        raise InputError(f"No {subject} fits these sizes: {conflict}. Relax one of them.")
+    return [family for family, conflict in conflicts.items() if not conflict]
+
+
+def _require_fit(model: Model, target: Target, material: Material) -> None:
+    trained = model.material
+    if (
+        trained
+        and trained.model != material.model
+        and not (trained.curves and trained.curves == material.curves)
     ):
         raise InputError(
-            f"The model was trained on {model.family} patches of another material or law "
-            f"({model.material.name}). Drop --model, or train one for {material.name}."
+            f"The model was trained on another material or law ({trained.name}). Drop --model, "
+            f"or train one for {material.name}."
         )
-    if goal.target.strain[-1] > model.strain[-1] * (1 + 1e-9):
+    if target.strain[-1] > model.strain[-1] * (1 + 1e-9):
         raise InputError(
-            f"The target runs to {goal.target.strain[-1]:.0%} strain and the model to "
+            f"The target runs to {target.strain[-1]:.0%} strain and the model to "
             f"{model.strain[-1]:.0%}. Drop --model, or train one with a greater --max-strain."
         )

@@ -1,0 +1,124 @@
+"""Search families for candidates, and verify the best until there are enough designs."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from softmorph import runs
+from softmorph.arrays import Floats
+from softmorph.errors import NoSolutionError
+from softmorph.patch.geometry import Shape, Sinusoid
+from softmorph.patch.inverse.exploring import MANY_RATIOS, explore, exploring_stage
+from softmorph.patch.inverse.polish import DISTINCT, Stage
+from softmorph.patch.inverse.screening import as_trained, nearest_allowed, screen
+from softmorph.patch.inverse.trial import Bench, Trial
+from softmorph.patch.inverse.verifying import Verified, verify
+from softmorph.patch.mechanics import Pull
+from softmorph.patch.surrogate import Course, Model
+
+Method = Literal["auto", "network", "genetic"]
+
+_SPARE_VERIFICATIONS = 4  # for candidates that turn out to buckle, or to be beaten
+_WORTH_VERIFYING = 0.05  # by how much of a tolerance a candidate must beat a design in hand
+
+
+@dataclass
+class Selection:
+    bench: Bench
+    pull: Pull
+    count: int
+    method: Method
+    course: Course  # for any family that has no model yet
+    jobs: int | None
+    cache: bool
+    models: dict[type[Shape], Model] = field(default_factory=dict)
+    found: list[Verified] = field(default_factory=list)
+
+    def search(self, families: list[type[Shape]]) -> list[Verified]:
+        """Families of few ratios come first. The rest are slow, and wait until they are needed."""
+        for many in (False, True):
+            if sum(design.trial.reaches for design in self.found) < self.count:
+                group = [
+                    family for family in families if (len(family.RATIOS) > MANY_RATIOS) == many
+                ]
+                self._verify_best([trial for family in group for trial in self._candidates(family)])
+        return self.found[: self.count]
+
+    def _candidates(self, family: type[Shape]) -> list[Trial]:
+        if family not in self.models:
+            try:
+                with runs.stage(f"Looking at the {family.FAMILY} family"):
+                    course = replace(self.course, family=family.FAMILY)
+                    self.models[family], spent = course.complete(self.jobs, self.cache)
+            except NoSolutionError:  # too few of its shapes are stable in this material
+                return []
+            self.bench.simulations += spent
+        model, stage = self.models[family], self._stage(family)
+        if self.method == "auto":
+            return explore(self.bench, family, screen(self.bench.goal, model), stage, self.jobs)
+        allowed = (nearest_allowed(model, p, self.bench.goal.sheet) for p in self._proposals(model))
+        trials = (self.bench.attempt(family, p, stage.pull) for p in allowed if p is not None)
+        return list(filter(None, trials))
+
+    def _proposals(self, model: Model) -> Floats:
+        target, seed = as_trained(self.bench.goal, model), self.course.seed
+        if self.method == "genetic":
+            kept: list[Floats] = []
+            for point in model.evolve(target, seed=seed):
+                if len(kept) < self.count and _is_distinct(point, kept):
+                    kept.append(point)
+            return np.array(kept)
+        if self.count > 1 and model.method.family is Sinusoid:
+            return model.propose_several(target, self.count, seed=seed)
+        return model.method.propose(model.networks, target)[None]
+
+    def _verify_best(self, candidates: list[Trial]) -> None:
+        for _ in range(self.count + _SPARE_VERIFICATIONS):
+            candidates = [c for c in candidates if _is_distinct(c.point, self._taken(c.family))]
+            candidates.sort(key=lambda trial: trial.prospects)
+            if not candidates or not self._could_place(candidates[0]):
+                return
+            trial = candidates.pop(0)
+            stage = self._stage(trial.family) if self.method == "auto" else None
+            with runs.stage(f"Verifying a patch of the {trial.family.FAMILY} family"):
+                design = verify(self.bench, trial, self.pull, stage)
+            if design and _is_distinct(design.trial.point, self._taken(trial.family)):
+                self.found = sorted([*self.found, design], key=lambda each: each.trial.standing)
+                if stage and len(self.found) < self.count:
+                    candidates += self._alternatives(design.trial)
+
+    def _could_place(self, trial: Trial) -> bool:
+        if len(self.found) < self.count:
+            return True
+        last = self.found[self.count - 1].trial
+        return trial.reaches > last.reaches or (
+            trial.reaches == last.reaches and 1.05 * trial.cost + _WORTH_VERIFYING < last.cost
+        )
+
+    def _alternatives(self, trial: Trial) -> list[Trial]:
+        """The best shapes of a family that are distinct from those already taken."""
+        family, model = trial.family, self.models[trial.family]
+        if len(family.RATIOS) > MANY_RATIOS:  # its race has left many
+            return []
+        axes = np.eye(len(trial.point))
+        starts = trial.point + 2 * DISTINCT * np.vstack([axes, -axes])
+        if (
+            family is Sinusoid
+            and "x" in self.bench.goal.target.loads
+            and len(self._taken(family)) == 1
+        ):
+            starts = np.vstack([self._proposals(model), starts])
+        return explore(self.bench, family, starts.clip(0, 1), self._stage(family), self.jobs)
+
+    def _stage(self, family: type[Shape]) -> Stage:
+        # A family with ratios to spare can afford to keep within the material's range throughout.
+        spare = len(family.RATIOS) > MANY_RATIOS and self.bench.material.tested_range is not None
+        return replace(exploring_stage(self.pull), spare_material=spare, avoid=self._taken(family))
+
+    def _taken(self, family: type[Shape]) -> list[Floats]:
+        return [design.trial.point for design in self.found if design.trial.family is family]
+
+
+def _is_distinct(point: Floats, others: list[Floats]) -> bool:
+    return all(np.linalg.norm(point - other) > DISTINCT for other in others)

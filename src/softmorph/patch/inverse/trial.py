@@ -1,0 +1,99 @@
+"""One shape, simulated under every load of a target and weighed against the goal."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from softmorph.arrays import Floats
+from softmorph.errors import InputError, NoSolutionError
+from softmorph.materials import Material
+from softmorph.patch.geometry import Shape
+from softmorph.patch.inverse.goal import Goal
+from softmorph.patch.mechanics import Pull, Response, solve
+from softmorph.patch.target import KINDS
+
+SPARE = 0.004  # of each size limit, which covers the chords of the exported outline
+_MENDABLE = 0.03
+STRAIN_SPARE = 0.015  # of the tested range, which covers a change of mesh
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    family: type[Shape]
+    point: Floats
+    curves: dict[str, Floats]
+    margins: Floats  # of the sheet's limits; negative where the shape cannot be made
+    overstrain: float
+    cost: float
+    miss: float  # the worst curve's error, in tolerances
+
+    @property
+    def can_be_made(self) -> bool:
+        return bool(self.margins.min() >= SPARE / 2)
+
+    @property
+    def reaches(self) -> bool:
+        return self.can_be_made and self.miss <= 1 and self.overstrain <= 1
+
+    @property
+    def standing(self) -> tuple[bool, bool, float]:
+        """Sorts the best design first."""
+        return not self.can_be_made, not self.reaches, self.cost
+
+    @property
+    def prospects(self) -> tuple[bool, bool, float]:
+        """Sorts candidates likewise, but forgives what a little polish will mend."""
+        return (
+            self.margins.min() < -_MENDABLE,
+            max(self.miss, self.overstrain) > 1 + _MENDABLE,
+            self.cost,
+        )
+
+
+@dataclass
+class Bench:
+    """Runs trials, and counts the simulations that they take."""
+
+    goal: Goal
+    material: Material
+    simulations: int = 0
+
+    def attempt(self, family: type[Shape], point: Floats, pull: Pull) -> Trial | None:
+        """None if the point is not a shape, or buckles, necks or touches itself."""
+        try:
+            shape = family.at(point)
+            responses = self.solve(shape, pull)
+        except (InputError, NoSolutionError):
+            return None
+        return self.weigh(shape, point, responses)
+
+    def solve(self, shape: Shape, pull: Pull, use_symmetry: bool = True) -> dict[str, Response]:
+        responses: dict[str, Response] = {}
+        for load in self.goal.target.loads:
+            self.simulations += 1
+            response = solve(
+                shape.cell(), self.material.model, replace(pull, load=load), use_symmetry
+            )
+            if response.stopped_at is not None:
+                raise NoSolutionError(response.stop_reason)
+            responses[load] = response
+        return responses
+
+    def weigh(self, shape: Shape, point: Floats, responses: dict[str, Response]) -> Trial | None:
+        goal, material = self.goal, self.material
+        curves = {
+            key: getattr(responses[KINDS[key].load], KINDS[key].quantity)
+            for key in goal.target.curves
+        }
+        if any(curves[key].min() <= 0 for key in goal.target.keys_of("stress_mpa")):
+            return None
+        limited = responses.values() if material.tested_range else ()
+        return Trial(
+            family=type(shape),
+            point=point,
+            curves=curves,
+            margins=np.array(list(goal.sheet.margins(shape.features).values())),
+            overstrain=max((material.overstrain(*r.local_strain) for r in limited), default=0.0),
+            cost=float(goal.cost(curves)),
+            miss=float(goal.shares(curves).max()),
+        )

@@ -1,0 +1,81 @@
+"""Turn a promising cell into a design: polish it as the patch to be made, then try to fault it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from softmorph.errors import NoSolutionError
+from softmorph.materials import Material
+from softmorph.patch.geometry import Shape
+from softmorph.patch.inverse.polish import Stage, polish
+from softmorph.patch.inverse.trial import STRAIN_SPARE, Bench, Trial
+from softmorph.patch.mechanics import Pull, Response
+
+_ROUGH_STEPS, _RADIUS = 5, 0.08
+_BUCKLING_CELLS = 3  # enough for modes that span cells, and for those at the free edges
+_REFIT_SPARE = 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class Verified:
+    trial: Trial
+    shape: Shape  # at its final size
+    material: Material
+    responses: dict[str, Response]
+
+
+def verify(bench: Bench, trial: Trial, pull: Pull, stage: Stage | None) -> Verified | None:
+    """None if it buckles, necks or touches itself. With no `stage`, the shape is left as it is."""
+    found = _finish(bench, trial, pull, stage)
+    material = bench.material
+    if found and material.curves and material.strain_range:
+        met = max(response.local_strain[1] for response in found.responses.values())
+        if met > material.strain_range[1]:
+            wider = replace(
+                bench, material=material.refitted(_REFIT_SPARE * met).fixed(), simulations=0
+            )
+            if wider.material.model != material.model:
+                found = _finish(wider, found.trial, pull, stage)
+                bench.simulations += wider.simulations
+    return found
+
+
+def _finish(bench: Bench, trial: Trial, pull: Pull, stage: Stage | None) -> Verified | None:
+    polished = trial if stage is None else _polish_as_patch(bench, trial, pull, stage)
+    if polished is None:
+        return None
+    family, point = polished.family, polished.point
+    shape = family.at(point, bench.goal.sheet.scale_for(family.at(point).features))
+    try:
+        if shape.cell().mirrored:  # its reduced model cannot buckle out of symmetry
+            whole = replace(
+                pull, cells=min(bench.goal.sheet.cells, _BUCKLING_CELLS), accuracy="draft"
+            )
+            bench.solve(shape, whole, use_symmetry=False)
+        responses = bench.solve(shape, pull)
+    except NoSolutionError:
+        return None
+    final = bench.weigh(shape, point, responses)
+    if final is None or not final.can_be_made:
+        return None
+    material = bench.material
+    if (factor := float(np.squeeze(bench.goal.stiffness_factor(final.curves)))) != 1:
+        # Stresses are in proportion to the modulus, and nothing else depends on it.
+        material = material.scaled(factor)
+        responses = {
+            load: replace(r, stress_mpa=factor * r.stress_mpa) for load, r in responses.items()
+        }
+    return Verified(final, shape, material, responses)
+
+
+def _polish_as_patch(bench: Bench, trial: Trial, pull: Pull, stage: Stage) -> Trial | None:
+    rough = replace(pull, accuracy="normal") if pull.accuracy == "fine" else pull
+    stage = replace(stage, pull=rough, steps=_ROUGH_STEPS, radius=_RADIUS)
+    start = bench.attempt(trial.family, trial.point, rough)
+    if start is None:
+        return None
+    best = polish(bench, start, stage)
+    if best.miss <= 1 and best.overstrain > 1 - STRAIN_SPARE / 2 and not stage.spare_material:
+        spared = polish(bench, best, replace(stage, spare_material=True))
+        return spared if spared.reaches else best
+    return best
