@@ -22,6 +22,7 @@ def fit(
     diameter: float | None = None,
     height: float | None = None,
     columns: str | None = None,
+    strain_unit: str | None = None,
     out: Path | None = None,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -51,11 +52,16 @@ def fit(
         Height in mm of compression specimens, where it is not --gauge.
     columns
         Headings for files that have none, such as "stress (MPa),stretch".
+    strain_unit
+        percent or fraction: the unit of strain columns that state none.
     out
         Save the material here, with a PNG of the fit beside it.
     """
     from softmorph import materials
+    from softmorph.files.storage import require_not_input
 
+    if out:
+        require_not_input(out, [*files, *(compression or ())])
     material = materials.fit(
         *files,
         compression=compression or (),
@@ -68,12 +74,14 @@ def fit(
         diameter=diameter,
         height=height,
         columns=columns.split(",") if columns else None,
+        strain_unit=strain_unit,
     )
     paths = material.write(out, force=output.force) if out else []
     result = material.model_dump(
         include={"law", "parameters", "strain_range", "tested_range", "r2"}
     )
     result |= {"young_mpa": material.young_mpa, "files": list(map(str, paths))}
+    result["tests"] = [c.model_dump(include={"name", "broke", "notes"}) for c in material.curves]
     hint = ["Pass --out material.json to save the fit and plot it."]
     output.show(result, aligned(material.facts()) + (wrote(paths) or hint))
     return DONE

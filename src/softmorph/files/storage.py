@@ -30,13 +30,32 @@ def read_bytes(path: Path) -> bytes:
 def require_writable(*paths: Path, force: bool = False) -> None:
     """Refuse a destination before any work is spent on filling it."""
     for path in paths:
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Give --out a file name.")
-        if path.exists() and not force:
-            raise InputError(f"{path} exists. Choose another --out, or pass --force to replace it.")
-        folder = next(parent for parent in path.absolute().parents if parent.exists())
-        if not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise InputError(f"{folder} is not a folder that can be written. Choose another --out.")
+        try:
+            _require_free(path, force)
+        except OSError as error:
+            raise InputError(
+                f"Cannot write {path}: {error.strerror}. Choose another --out."
+            ) from error
+
+
+def _require_free(path: Path, force: bool) -> None:
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        path.stat()  # newer Pythons hide a name that is too long from the checks below
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give --out a file name.")
+    if path.exists() and not force:
+        raise InputError(f"{path} exists. Choose another --out, or pass --force to replace it.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"{folder} is not a folder that can be written. Choose another --out.")
+
+
+def require_not_input(path: Path, inputs: Iterable[Path]) -> None:
+    """Not even --force replaces the data that a result comes from."""
+    for source in inputs:
+        with contextlib.suppress(OSError):
+            if path.samefile(source):
+                raise InputError(f"--out {path} is the input {source}. Choose another --out.")
 
 
 def write_atomically(path: Path, content: bytes | str, *, force: bool = False) -> Path:

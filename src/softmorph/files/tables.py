@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +22,7 @@ class Table:
     preamble: Grid  # the rows above the header
     columns: list[Column]
     rows: list[tuple[int, list[str]]]  # each with its row number in the file
+    inherited: int = 0  # how many of the preamble's rows came before an earlier table's numbers
 
     def matching(self, pattern: str) -> list[Column]:
         return [column for column in self.columns if re.search(pattern, column.name)]
@@ -41,7 +42,7 @@ class Table:
 
     def where(self, keep: Sequence[bool]) -> "Table":
         rows = [row for row, kept in zip(self.rows, keep, strict=True) if kept]
-        return Table(self.source, self.preamble, self.columns, rows)
+        return replace(self, rows=rows)
 
     def values(self, column: Column, quantity: Quantity, assume: str = "") -> Floats:
         """A column in mm, N, MPa or as fractions. It needs a unit unless one is `assume`d."""
@@ -108,7 +109,7 @@ def _find_tables(
         named = [Column.parse(index, heading) for index, heading in enumerate(headings)]
         return [_table(source, grid[:first], named, grid, range(first, len(grid)))]
     headers = _find_headers(grid, data, vocabulary)
-    tables = []
+    tables, inherited = [], 0
     for header, end in zip(headers, [*headers[1:], len(grid)], strict=False):
         below = [index for index in range(header + 1, end) if any(grid[index])]
         if not any(data[index] for index in below):
@@ -121,7 +122,8 @@ def _find_tables(
         if end < len(grid):  # rows of text before the next header are its preamble
             below = [index for index in below if data[index] or any(data[index:end])]
         preamble = [grid[index] for index in range(header) if not data[index]]
-        tables.append(_table(source, preamble, columns, grid, below))
+        tables.append(replace(_table(source, preamble, columns, grid, below), inherited=inherited))
+        inherited = len(preamble)
     return tables
 
 

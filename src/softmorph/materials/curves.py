@@ -1,6 +1,5 @@
 """A test's readings, cut down to the loading curves that a law should follow."""
 
-from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -9,11 +8,16 @@ import pydantic
 from softmorph.arrays import Floats
 from softmorph.errors import InputError
 from softmorph.files.documents import Record
+from softmorph.materials.breaks import last_intact
+from softmorph.materials.noise import spikes
+from softmorph.materials.passes import branches, envelope
+from softmorph.materials.preload import find_preload
+from softmorph.materials.slack import find_slack
 
 FEWEST_POINTS = 3
 _MOST_POINTS = 400
-_REVERSAL = 0.03  # of the strain range: a smaller step back is noise
-_BREAK_DROP = 0.2  # of the peak stress
+_NEAR_REST = 0.01  # strain
+_CLEAR_STRAIN, _CLEAR_STRESS = 0.2, 0.5  # of the greatest: a move that shows the test's direction
 
 
 class Curve(Record):
@@ -40,75 +44,85 @@ class Curve(Record):
         return abs(self.strain[-1])
 
 
-def extract_curves(name: str, strain: Floats, stress: Floats, notes: list[str]) -> list[Curve]:
-    """The first loading of each specimen in a record of readings."""
-    spikes = _spikes(strain) | _spikes(stress)
-    if spikes.any():
-        notes = [*notes, f"left out {spikes.sum()} readings that jump for a single row"]
-    strain, stress = strain[~spikes], stress[~spikes]
+def extract_curves(
+    name: str,
+    strain: Floats,
+    stress: Floats,
+    notes: list[str],
+    *,
+    pressed: bool = False,
+    from_gap: bool = False,
+) -> list[Curve]:
+    """The loading curve of each specimen in a record of readings.
+
+    `pressed` marks a known compression test, whose load may have either sign. `from_gap` marks
+    strain measured from a first gap, which may have been more than the specimen's height.
+    """
+    slips = spikes(strain) | spikes(stress)
+    if slips.any():
+        notes = [*notes, f"left out {slips.sum()} readings that jump for a single row"]
+    strain, stress = strain[~slips], stress[~slips]
     if (np.diff(strain) <= 0).all() and strain[0] > 0:  # listed from the far end
         strain, stress = strain[::-1], stress[::-1]
     curves = [
-        _first_loading(name, branch_strain, branch_stress, notes)
-        for branch_strain, branch_stress in _branches(strain, stress)
+        _loading(name, *branch, list(notes), pressed=pressed, from_gap=from_gap)
+        for branch in branches(strain, stress)
     ]
     if len(curves) > 1:
         curves = [c.model_copy(update={"name": f"{name} #{i}"}) for i, c in enumerate(curves, 1)]
     return curves
 
 
-def _spikes(values: Floats) -> np.ndarray:
-    """Single readings far from both neighbours, as when a decimal place is lost."""
-    flagged = np.zeros(len(values), dtype=bool)
-    if len(values) > 20:
-        steps = np.diff(values)
-        jump = np.minimum(np.abs(steps[:-1]), np.abs(steps[1:]))
-        ordinary = np.maximum(np.abs(steps[:-1] + steps[1:]), np.percentile(np.abs(steps), 80))
-        spread = np.subtract(*np.percentile(values, [95, 5]))
-        flagged[1:-1] = (jump > 5 * ordinary) & (jump > 0.1 * spread)
-    return flagged
+def _first_move(values: Floats, share: float) -> float:
+    """The sign of the first clear move from zero. A long tail after a break does not count."""
+    return float(np.sign(values[np.argmax(np.abs(values) >= share * np.abs(values).max())]))
 
 
-def _branches(strain: Floats, stress: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """Split a record where it jumps back to rest, or passes through rest from side to side."""
-    size = np.abs(strain)
-    restarts = (size[1:] < 0.4 * size[:-1]) & (-np.diff(size) > 0.3 * size.max())
-    restarts[:-1] &= size[2:] > size[1:-1]
-    restarts[-1] = False
-    if (np.diff(strain) >= 0).all():
-        restarts[:] = False
-    for rows in np.split(np.arange(len(strain)), np.flatnonzero(restarts) + 1):
-        piece = strain[rows]
-        if piece[0] < -_REVERSAL * np.ptp(piece) and (np.diff(piece) >= 0).all():
-            sides = [side for side in (rows[piece < 0][::-1], rows[piece >= 0]) if len(side) > 1]
-            yield from ((strain[side], stress[side]) for side in sides)
-        else:
-            yield piece, stress[rows]
+def _outward(strain: Floats, stress: Floats, notes: list[str]) -> tuple[Floats, Floats]:
+    """The readings that take the specimen to a new greatest strain, in order of strain."""
+    rows, loadings = envelope(strain)
+    left_out = len(strain) - len(rows)
+    if loadings > 1:
+        notes.append(f"followed the envelope of {loadings} loadings; left out {left_out} readings")
+    elif left_out:
+        notes.append(f"used the first loading; left out {left_out} later readings")
+    rows = rows[np.argsort(strain[rows], kind="stable")]
+    return strain[rows], stress[rows]
 
 
-def _first_loading(name: str, strain: Floats, stress: Floats, notes: list[str]) -> Curve:
-    notes = list(notes)
-    # The first clear move away from rest says which way this test goes.
-    sign = np.sign(strain[np.argmax(np.abs(strain) >= 0.2 * np.abs(strain).max())])
-    strain = sign * strain
-    fallen = np.maximum.accumulate(strain) - strain > _REVERSAL * np.ptp(strain)
-    end = int(fallen.argmax()) if fallen.any() else len(strain)
-    if end < len(strain):
-        notes.append(f"used the first loading; left out {len(strain) - end} later readings")
-    end = int(strain[:end].argmax()) + 1
-    strain, stress = strain[:end], stress[:end] * np.sign(np.median(stress[end // 4 : end]))
-    starts_at_rest = abs(strain[0]) < strain[-1] * min(1e-3, 0.1 / len(strain))
-    if starts_at_rest and stress[0] > 0.01 * stress.max():
-        notes.append(f"subtracted a preload of {stress[0]:.3g} MPa")
-        stress = stress - stress[0]
-    peak = int(stress.argmax())
-    broke = bool(sign > 0 and stress[peak:].min() < (1 - _BREAK_DROP) * stress[peak])
-    if broke:
-        notes.append(f"cut at the peak load, at {strain[peak]:.1%} strain, before the break")
-        strain, stress = strain[: peak + 1], stress[: peak + 1]
-    order = np.argsort(strain, kind="stable")
-    order = order[strain[order] > 0]
-    strain, stress = _thin(strain[order], stress[order])
+def _from_rest(
+    strain: Floats, stress: Floats, notes: list[str], gap_sign: float
+) -> tuple[Floats, Floats]:
+    """Move the origin to where the specimen was taut and unloaded."""
+    if slack := find_slack(strain, stress):
+        notes.append(f"moved the origin past {slack.strain:.1%} strain of slack")
+        length = 1 + gap_sign * slack.strain  # the gap at contact is the true height
+        return (strain - slack.strain) / length, stress - slack.stress
+    if preload := find_preload(strain, stress):
+        notes.append(f"subtracted a preload of {preload:.3g} MPa")
+    return strain, stress - preload
+
+
+def _loading(
+    name: str, strain: Floats, stress: Floats, notes: list[str], *, pressed: bool, from_gap: bool
+) -> Curve:
+    sign = _first_move(strain, _CLEAR_STRAIN)
+    strain, stress = _outward(sign * strain, stress, notes)
+    rest = stress[0] if strain[0] < _NEAR_REST else 0.0
+    load_sign = _first_move(stress - rest, _CLEAR_STRESS)
+    if sign * load_sign < 0 and not (sign < 0 and (pressed or from_gap)):
+        raise InputError(
+            f"{name} has strain and load of opposite signs: the load "
+            f"{'falls' if sign > 0 else 'rises'} on the way to {sign * strain[-1]:+.1%} strain. "
+            "If it is a compression test, pass it with --compression to `softmorph material fit`; "
+            "if it is a tension test, make both columns positive."
+        )
+    strain, stress = _from_rest(strain, load_sign * stress, notes, sign if from_gap else 0)
+    intact = last_intact(strain, stress) if sign > 0 else None
+    if intact is not None:
+        notes.append(f"cut at {strain[intact]:.1%} strain, before the break")
+        strain, stress = strain[: intact + 1], stress[: intact + 1]
+    strain, stress = _thin(strain[strain > 0], stress[strain > 0])
     if len(np.unique(strain)) < FEWEST_POINTS or stress.max() <= 0:
         raise InputError(
             f"{name} has no loading curve: it needs at least {FEWEST_POINTS} readings, in the "
@@ -117,13 +131,13 @@ def _first_loading(name: str, strain: Floats, stress: Floats, notes: list[str]) 
     if sign < 0 and strain[-1] >= 1:
         raise InputError(
             f"{name} is compressed by {strain[-1]:.0%}, which is impossible. Check the "
-            "specimen's height, or mark the strain column as (%)."
+            "specimen's height, or pass --strain-unit percent."
         )
     return Curve(
         name=name,
         strain=(sign * strain).tolist(),
         stress_mpa=(sign * stress).tolist(),
-        broke=broke,
+        broke=intact is not None,
         notes=tuple(notes),
     )
 

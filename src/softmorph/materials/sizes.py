@@ -7,16 +7,30 @@ import numpy as np
 
 from softmorph.errors import InputError, require_positive
 from softmorph.files.columns import Column
+from softmorph.files.grids import Grid
 from softmorph.files.numerals import decimal_marks, is_number, parse_number
 from softmorph.files.tables import Table
 from softmorph.files.units import parse_unit
 
-_SIZE_NAMES = {
-    "width": ["width|breite|largeur"],
-    "thickness": ["thickness|dicke|[ée]paisseur"],
-    "diameter": ["diam|durchmesser"],
-    "gauge": [r"gau?ge|messlänge|\bl0\b", "length|länge|longueur|height|höhe|hauteur"],
+_GAUGE = r"gau?ge|narrow|parallel"
+_WIDTH, _THICKNESS = "width|breite|largeur", "thickness|dicke|[ée]paisseur"
+_DIAMETER = "diam|durchmesser"
+_LENGTH, _HEIGHT = "length|länge|longueur", "height|höhe|hauteur"
+_NOT_ACROSS = f"^(?!.*({_WIDTH}|{_THICKNESS}|{_DIAMETER})).*"
+_GAUGE_LENGTH = rf"{_NOT_ACROSS}(gau?ge|messlänge|\bl0\b)"
+_SIZE_NAMES = {  # the most telling first
+    "width": [f"({_GAUGE}).*({_WIDTH})", _WIDTH],
+    "thickness": [f"({_GAUGE}).*({_THICKNESS})", _THICKNESS],
+    "diameter": [f"({_GAUGE}).*({_DIAMETER})", _DIAMETER],
+    "gauge": [_GAUGE_LENGTH, _LENGTH, _HEIGHT],
+    "height": [_GAUGE_LENGTH, _HEIGHT, _LENGTH],
 }
+_CYLINDER_HINT = " A cylinder takes --diameter in place of --width and --thickness."
+# Sizes of the machine, of a dumbbell's ends, or of the specimen after the test.
+_OTHER_SIZES = (
+    r"^(?!.*between).*\b(grip|clamp|jaw)|\b(tab|end|shoulder|platen|overall|total|final|after)s?\b"
+    r"|break|tolerance|notch|backen|kopf|gesamt|bruch|\bmors\b|totale|finale"
+)
 
 
 @dataclass(frozen=True)
@@ -40,38 +54,58 @@ def section_mm2(table: Table, sizes: Sizes, pressed: bool, notes: list[str]) -> 
     if diameter and (pressed or not (sizes.width or _stated_size(table, "width"))):
         notes.append(f"diameter {diameter:g} mm")
         return np.pi * diameter**2 / 4
-    width, thickness = (require_size(table, sizes, size) for size in ("width", "thickness"))
+    width = _require_size(table, sizes.width, "width", pressed)
+    thickness = _require_size(table, sizes.thickness, "thickness", pressed)
     notes.append(f"section {width:g} x {thickness:g} mm")
     return width * thickness
 
 
-def require_size(table: Table, sizes: Sizes, size: str) -> float:
-    value = getattr(sizes, size) or _stated_size(table, size)
+def gauge_mm(table: Table, sizes: Sizes, pressed: bool) -> float:
+    if pressed:
+        return _require_size(table, sizes.height or sizes.gauge, "height", pressed)
+    return _require_size(table, sizes.gauge, "gauge", pressed)
+
+
+def _require_size(table: Table, given: float | None, size: str, pressed: bool) -> float:
+    value = given or _stated_size(table, size)
     if not value:
+        hint = _CYLINDER_HINT if pressed or size == "width" else ""
         raise InputError(
             f"{table.source} does not state the specimen's {size}. Pass --{size} in mm to "
-            "`softmorph material fit`."
+            f"`softmorph material fit`.{hint}"
         )
     return value
 
 
 def _stated_size(table: Table, size: str) -> float | None:
-    """A size from the nearest preamble row such as 'Width (mm);6' or 'Width, 6, mm'."""
+    """A size from this specimen's preamble, or else from the nearest one above it."""
     for pattern in _SIZE_NAMES[size]:
-        for row in reversed(table.preamble):
-            key, value, after = [*filter(None, row), "", "", ""][:3]
-            label = Column.parse(0, key.rstrip(": "))
-            unit = label.unit or parse_unit(after)
-            if (
-                re.search(pattern, label.name)
-                and is_number(value)
-                and unit
-                and unit.quantity == "length"
-            ):
-                try:
-                    number = parse_number(value, decimal_marks([value]) or table.decimal_marks)
-                except ValueError as error:
-                    raise InputError(f"{table.source}: {key} '{value}' {error}.") from None
-                require_positive(f"{table.source}: {key}", number)
-                return number * unit.factor
+        own = _stated(table, table.preamble[table.inherited :], pattern)
+        if not np.allclose([mm for _, mm in own], [mm for _, mm in own[:1]], rtol=1e-3):
+            found = ", ".join(f"'{key}' is {mm:g} mm" for key, mm in own)
+            raise InputError(
+                f"{table.source} states more than one {size}: {found}. Pass --{size} in mm to "
+                "`softmorph material fit`."
+            )
+        if stated := own or _stated(table, table.preamble, pattern):
+            return stated[-1][1]
     return None
+
+
+def _stated(table: Table, rows: Grid, pattern: str) -> list[tuple[str, float]]:
+    """The labels and lengths in mm of rows such as 'Width (mm);6' or 'Width, 6, mm'."""
+    found = []
+    for row in rows:
+        key, value, after = [*filter(None, row), "", "", ""][:3]
+        label = Column.parse(0, key.rstrip(": "))
+        unit = label.unit or parse_unit(after)
+        if not re.search(pattern, label.name) or re.search(_OTHER_SIZES, label.name):
+            continue
+        if is_number(value) and unit and unit.quantity == "length":
+            try:
+                number = parse_number(value, decimal_marks([value]) or table.decimal_marks)
+            except ValueError as error:
+                raise InputError(f"{table.source}: {key} '{value}' {error}.") from None
+            require_positive(f"{table.source}: {key}", number)
+            found.append((key, number * unit.factor))
+    return found

@@ -13,6 +13,7 @@ from softmorph.materials import catalogue
 from softmorph.materials.material import FitChoices, Material
 from softmorph.materials.reading import read_curves
 from softmorph.materials.sizes import Sizes
+from softmorph.materials.strain_units import STRAIN_UNITS
 
 File = str | PathLike[str]
 
@@ -29,14 +30,18 @@ def fit(
     diameter: float | None = None,
     height: float | None = None,
     columns: Sequence[str] | None = None,
+    strain_unit: str | None = None,
 ) -> Material:
     """Fit one law to tension tests, compression tests and their replicates.
 
     Sizes are in mm. `compression` lists files whose signs and names do not show that they are
-    compression tests. `columns` are the headings of files that have none.
+    compression tests. `columns` are the headings of files that have none. `strain_unit`,
+    'percent' or 'fraction', is the unit of strain columns that state none.
     """
     if law is not None:
         require_choice("--law", law := law.casefold(), catalogue.LAWS)
+    if strain_unit is not None:
+        require_choice("--strain-unit", strain_unit := strain_unit.casefold(), STRAIN_UNITS)
     if max_strain is not None:
         require_positive("--max-strain", max_strain)
     if poisson is not None:
@@ -50,7 +55,9 @@ def fit(
     curves = [
         curve
         for path, marked in pressed.items()
-        for curve in read_curves(path, sizes, compression=marked, columns=columns)
+        for curve in read_curves(
+            path, sizes, compression=marked, columns=columns, strain_unit=strain_unit
+        )
     ]
     name = next(iter(pressed)).stem + (f" and {len(pressed) - 1} more" if len(pressed) > 1 else "")
     choices = FitChoices(law=law, max_strain=max_strain, poisson=poisson)

@@ -1,0 +1,61 @@
+"""The shape of a record in time: stacked specimens, and cycles within one."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from softmorph.arrays import Floats
+from softmorph.materials.noise import jitter
+
+# Shares of the strain range.
+_SURE_REVERSAL = 0.03
+_LEAST_REVERSAL = 0.003
+_SURE_RESTART = 0.3
+_SHORTEST_SPECIMEN = 0.02
+
+_JITTERS = 5  # a step back of fewer is noise
+_RESTART_STEPS = 1.5  # a cycle comes back at the pace it went out; a new specimen jumps
+
+
+def branches(strain: Floats, stress: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """Split a record where it jumps back to rest, or passes through rest from side to side."""
+    for rows in np.split(np.arange(len(strain)), _restarts(strain)):
+        piece = strain[rows]
+        if piece[0] < -_SURE_REVERSAL * np.ptp(piece) and (np.diff(piece) >= 0).all():
+            sides = [side for side in (rows[piece < 0][::-1], rows[piece >= 0]) if len(side) > 1]
+            yield from ((strain[side], stress[side]) for side in sides)
+        else:
+            yield piece, stress[rows]
+
+
+def _restarts(strain: Floats) -> list[int]:
+    """The rows at which a new specimen begins."""
+    if (np.diff(strain) >= 0).all():
+        return []
+    size, noise = np.abs(strain), _JITTERS * jitter(strain)
+    steps, shortest = np.diff(size), _SHORTEST_SPECIMEN * size.max()
+    rows = []
+    for row in np.flatnonzero((size[1:-1] < 0.4 * size[:-2]) & (-steps[:-1] > shortest)) + 1:
+        drop, pace = -steps[row - 1], max(abs(steps[row - 2]), noise)
+        jumps = drop > _SURE_RESTART * size.max() or (row > 2 and drop > _RESTART_STEPS * pace)
+        if jumps and steps[row] >= -noise and size[row:].max() > size[row] + shortest:
+            rows.append(int(row))
+    return rows
+
+
+def envelope(strain: Floats) -> tuple[np.ndarray, int]:
+    """The rows that load a specimen further than before, and how many loadings they come from."""
+    span = np.ptp(strain)
+    reversal = np.clip(_JITTERS * jitter(strain), _LEAST_REVERSAL * span, _SURE_REVERSAL * span)
+    parts, start = [], 0
+    while True:
+        fallen = np.maximum.accumulate(strain[start:]) - strain[start:] > reversal
+        end = start + int(fallen.argmax()) if fallen.any() else len(strain)
+        top = start + int(strain[start:end].argmax())
+        parts.append(np.arange(start, top + 1))
+        # Cycles of one amplitude overshoot each other a little, which adds nothing.
+        further = strain[end:] > strain[top] * (1 + _SURE_REVERSAL) + reversal
+        if not further.any():
+            return np.concatenate(parts), len(parts)
+        below = strain[: end + int(further.argmax())] <= strain[top]
+        start = int(np.flatnonzero(below)[-1]) + 1
