@@ -1,0 +1,148 @@
+"""Points measured on a real patch, and the band in which another point would be expected."""
+
+import re
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from softmorph.arrays import Floats
+from softmorph.errors import InputError
+from softmorph.files.columns import Column
+from softmorph.files.tables import Table, read_tables
+
+CONFIDENCE = 0.95
+LABELS = {"poisson": "Poisson's ratio", "stress_mpa": "stress"}
+
+_TERMS = 3  # of a quadratic
+_SLACK = 0.02  # of the strain range: a reading this little behind zero is at rest
+_MOST_STRAIN = 1.0
+_STRAIN = r"strain|dehnung|d[ée]formation"
+_POISSON = "poisson|^nu\\b|^\u03bd"
+_STRESS = "stress|spannung|contrainte"
+_SPREAD = r"\bstd|\bsd\b|\bsem\b|dev|error"
+_ACROSS = "transverse|lateral"
+_TRUE = r"true|cauchy|hencky|\blog"
+
+
+class Interval(NamedTuple):
+    fit: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """One quantity against nominal strain, with its replicates pooled."""
+
+    strain: Floats
+    values: Floats
+
+    def interval(self, strain: Floats) -> Interval:
+        """The least-squares quadratic at these strains, and its prediction interval."""
+        reach = np.abs(self.strain).max()
+        known, wanted = (np.vander(points / reach, _TERMS) for points in (self.strain, strain))
+        inverse = np.linalg.pinv(known)
+        coefficients = inverse @ self.values
+        freedom = len(self.strain) - _TERMS
+        variance = ((known @ coefficients - self.values) ** 2).sum() / freedom
+        leverage = (wanted @ (inverse @ inverse.T) * wanted).sum(axis=1)
+        margin = stdtrit(freedom, (1 + CONFIDENCE) / 2) * np.sqrt(variance * (1 + leverage))
+        fit = wanted @ coefficients
+        return Interval(fit, fit - margin, fit + margin)
+
+
+@dataclass(frozen=True, eq=False)
+class Measurements:
+    """Scatters named as in `LABELS`. Strain and stress are negative in compression."""
+
+    name: str
+    scatters: dict[str, Scatter]
+
+    def __post_init__(self) -> None:
+        for key, scatter in self.scatters.items():
+            if len(scatter.strain) <= _TERMS or len(np.unique(scatter.strain)) < _TERMS:
+                raise InputError(
+                    f"{self.name} has too few readings of {LABELS[key]} for a quadratic and its "
+                    f"scatter. Give at least {_TERMS + 1}, at {_TERMS} or more strains besides 0."
+                )
+
+    @classmethod
+    def read(cls, path: str | PathLike[str], compression: bool = False) -> "Measurements":
+        """A table with `strain` and one or both of `poisson` and `stress (UNIT)`.
+
+        Replicates are stacked. With `compression`, positive strains are shortening too.
+        """
+        file = Path(path)
+        tables = read_tables(file, "|".join([_STRAIN, _POISSON, _STRESS]))
+        tables = [table for table in tables if table.matching(_STRAIN)] or tables[:1]
+        parts = [_readings(table) for table in tables]
+        readings = {
+            key: np.hstack(found)
+            for key in LABELS
+            if (found := [part[key] for part in parts if key in part])
+        }
+        forward = _direction(file, np.hstack(list(readings.values()))[0])
+        sign = -1.0 if compression else forward
+        scatters = {}
+        for key, rows in readings.items():
+            strain, values = rows[:, forward * rows[0] > 0]
+            if key == "stress_mpa" and sign < 0 < values.sum():
+                values = -values
+            scatters[key] = Scatter(sign * np.abs(strain), values)
+        return cls(file.name, scatters)
+
+    @property
+    def strain(self) -> Floats:
+        return np.concatenate([scatter.strain for scatter in self.scatters.values()])
+
+
+def _readings(table: Table) -> dict[str, Floats]:
+    """For each quantity, a row of strains and a row of values. A blank cell is no reading."""
+    others = table.matching("|".join([_POISSON, _STRESS, _ACROSS]))
+    strains = [column for column in _nominal(table, _STRAIN) if column not in others]
+    strain_column = table.one("strain", strains)
+    found = {}
+    for key, pattern in (("poisson", _POISSON), ("stress_mpa", _STRESS)):
+        if not (columns := _nominal(table, pattern)):
+            continue
+        column = table.one(LABELS[key], columns)
+        filled = table.where([bool(cell) for cell in table.cells(column)])
+        # At rest Poisson's ratio is 0/0, which a spreadsheet writes as an error.
+        rows = filled.where((filled.values(strain_column, "ratio", "fraction") != 0).tolist())
+        values = (
+            rows.values(column, "ratio", "fraction")
+            if key == "poisson"
+            else rows.values(column, "stress")
+        )
+        found[key] = np.array([rows.values(strain_column, "ratio", "fraction"), values])
+    if not found:
+        raise InputError(f"{table.source} needs a 'poisson' column, a 'stress (MPa)' one, or both.")
+    return found
+
+
+def _nominal(table: Table, pattern: str) -> list[Column]:
+    columns = [c for c in table.matching(pattern) if not re.search(_SPREAD, c.name)]
+    nominal = [column for column in columns if not re.search(_TRUE, column.name)]
+    if columns and not nominal:
+        raise InputError(f"{table.source} gives '{columns[0].heading}'. Convert it to nominal.")
+    return nominal
+
+
+def _direction(file: Path, strain: Floats) -> float:
+    """1 if the strains are written as positive numbers, and -1 if as negative."""
+    least, most = strain.min(initial=0), strain.max(initial=0)
+    if min(-least, most) > _SLACK * (most - least):
+        raise InputError(
+            f"{file} has strains from {least:g} to {most:g}. Put tension and compression in "
+            "files of their own."
+        )
+    if max(-least, most) > _MOST_STRAIN:
+        raise InputError(
+            f"{file} reaches a strain of {max(-least, most):g}; the limit is {_MOST_STRAIN:g}. "
+            "If it is in percent, head the column 'strain (%)'."
+        )
+    return 1.0 if most >= -least else -1.0
