@@ -5,7 +5,7 @@ from support import SHAPE, random_shapes
 from softmorph import materials, patch
 from softmorph.errors import InputError
 from softmorph.patch.surrogate import Course
-from softmorph.patch.surrogate.recipe import Samples
+from softmorph.patch.surrogate.samples import Samples
 
 pytestmark = pytest.mark.xdist_group("silk model")
 
@@ -44,6 +44,9 @@ def test_the_papers_recipe_has_its_layers_and_its_split(fresh):
         9,
     ]
     assert score(model, fresh)["r2_poisson"] > 0.98
+    curves = model.predict(SHAPE)
+    target = patch.Target(curves.strain[2::4], curves.poisson[2::4], curves.stress_mpa[2::4])
+    assert model.evolve(target, population=1000)[0] == pytest.approx(SHAPE.point, abs=0.03)
     with pytest.raises(InputError, match="outside the trained range"):
         model.predict(patch.Sinusoid(28, 1.8, 2))
 

@@ -27,6 +27,10 @@ class Scale(Record):
             mean=samples.mean(axis=0).tolist(), spread=np.where(spread > 0, spread, 1).tolist()
         )
 
+    @classmethod
+    def plain(cls, width: int) -> "Scale":
+        return cls(mean=[0.0] * width, spread=[1.0] * width)
+
     def standardise(self, values: Any) -> Any:
         return (values - np.array(self.mean)) / np.array(self.spread)
 
@@ -66,6 +70,23 @@ class Network(Record):
             outputs=outputs,
             weights=[layer.tolist() for layer in weights],
             biases=[random.normal(0, offset, shape[1]).tolist() for shape in shapes],
+        )
+
+    @staticmethod
+    def mean_of(members: Sequence["Network"]) -> "Network":
+        """One wide network that averages several of the same scales and depth."""
+        from scipy.linalg import block_diag
+
+        first, *middle, last = (
+            list(zip(*layer, strict=True))
+            for layer in zip(*(member.layers for member in members), strict=True)
+        )
+        return members[0].with_layers(
+            [
+                (np.hstack(first[0]), np.hstack(first[1])),
+                *((block_diag(*weights), np.hstack(biases)) for weights, biases in middle),
+                (np.vstack(last[0]) / len(members), np.mean(last[1], axis=0)),
+            ]
         )
 
     @cached_property

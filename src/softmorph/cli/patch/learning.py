@@ -1,22 +1,27 @@
-"""`patch learn` and `patch predict`"""
+"""`patch learn`, `patch predict` and `patch explain`"""
 
 from pathlib import Path
 from typing import Literal
 
-from softmorph.cli.options import DEFAULT_COMPUTING, Computing, MaterialOption
-from softmorph.cli.output import DEFAULT_OUTPUT, DONE, Output, aligned, wrote
+from softmorph.cli.options import DEFAULT_COMPUTING, Computing
+from softmorph.cli.output import DEFAULT_OUTPUT, DONE, Output, aligned, warn, wrote
 from softmorph.cli.patch.showing import show_rows
+from softmorph.errors import InputError
 from softmorph.files.storage import require_writable
+
+_MOST_WARNINGS = 5
 
 
 def learn(
     *,
-    material: MaterialOption,
     out: Path,
+    material: str | None = None,
     family: str = "sinusoid",
     samples: int | None = None,
     recipe: Literal["default", "paper"] = "default",
-    max_strain: float = 0.15,
+    max_strain: float | None = None,
+    table: Path | None = None,
+    stress_unit: str | None = None,
     computing: Computing = DEFAULT_COMPUTING,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
@@ -26,6 +31,9 @@ def learn(
     ----------
     out
         The model file to write.
+    material
+        A preset (silk), a law (neo-hookean:mu=1), a saved fit, or a test file. Optional with
+        --table.
     family
         The family to learn.
     samples
@@ -33,21 +41,40 @@ def learn(
     recipe
         Ours, or the paper's architectures and split.
     max_strain
-        The model covers 30 strains up to this one.
+        The model covers 30 strains up to this one. Default: 0.15.
+    table
+        Learn from another solver's results instead of simulating.
+    stress_unit
+        The unit of the table's stresses, where its headings give none.
     """
-    from softmorph import patch
+    from softmorph.patch import surrogate
 
     require_writable(out, force=output.force)
-    model = patch.learn(
-        material,
-        family=family,
-        samples=samples,
-        recipe=recipe,
-        max_strain=max_strain,
-        seed=computing.seed,
-        jobs=computing.jobs,
-        cache=not computing.no_cache,
-    )
+    if table is not None:
+        if samples is not None:
+            raise InputError("--table simulates nothing. Leave out --samples.")
+        results = surrogate.ResultsTable.read(
+            table, family, stress_unit=stress_unit, max_strain=max_strain
+        )
+        warn(f"Left out {reason}" for reason in results.left_out[:_MOST_WARNINGS])
+        if len(results.left_out) > _MOST_WARNINGS:
+            warn([f"Left out {len(results.left_out)} patches in all."])
+        model = results.learn(material, recipe=recipe, seed=computing.seed)
+    elif material is None:
+        raise InputError("Give --material to simulate a training set, or --table to read one.")
+    elif stress_unit is not None:
+        raise InputError("--stress-unit describes a --table. Give one, or leave it out.")
+    else:
+        model = surrogate.learn(
+            material,
+            family=family,
+            samples=samples,
+            recipe=recipe,
+            max_strain=0.15 if max_strain is None else max_strain,
+            seed=computing.seed,
+            jobs=computing.jobs,
+            cache=not computing.no_cache,
+        )
     model.save(out, force=output.force)
     heading = f"Learned from {model.simulations} simulations. On shapes held out:"
     scores = aligned({f"  {name}": f"{score:.6g}" for name, score in model.test.items()})
@@ -75,3 +102,35 @@ def predict(
     trained = patch.Model.read(model)
     shapes = patch.read_shapes(patches, trained.family)
     return show_rows(shapes, trained.predict_all(shapes), "Predicted", out, output)
+
+
+def explain(
+    model: Path, /, *, out: Path | None = None, seed: int = 0, output: Output = DEFAULT_OUTPUT
+) -> int:
+    """Rank a family's lengths by their influence on a model's curves.
+
+    Parameters
+    ----------
+    model
+        A file from `patch learn`.
+    out
+        A folder for report.html, with the plot.
+    seed
+        Chooses the background designs and those explained.
+    """
+    from softmorph.patch import surrogate
+    from softmorph.patch.surrogate.explanation import CURVES, REPORT, ranking
+
+    if out:
+        require_writable(out / REPORT, force=output.force)
+    found = surrogate.explain(surrogate.Model.read(model), seed)
+    paths = [found.write(out, force=output.force)] if out else []
+    lines = []
+    for curve, label in CURVES.items():
+        shap, slopes = found.shap[curve], found.sensitivity[curve]
+        rows = {f"  {name}": f"{shap[name]:11.4g}  {slopes[name]:18.4g}" for name in ranking(shap)}
+        title = f"Predicted {label}" + " (MPa)" * curve.endswith("_mpa")
+        lines += aligned({title: "mean |SHAP|  sensitivity per mm"} | rows)
+    result = {"shap": found.shap, "sensitivity": found.sensitivity, "files": list(map(str, paths))}
+    output.show(result, lines + wrote(paths))
+    return DONE

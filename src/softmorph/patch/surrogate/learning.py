@@ -15,7 +15,7 @@ from softmorph.materials import Material
 from softmorph.patch.geometry import Sinusoid, family_named
 from softmorph.patch.mechanics import Curves, Pull, fitted_for_pull, solve_all
 from softmorph.patch.surrogate.model import RECIPES, Model, RecipeName
-from softmorph.patch.surrogate.recipe import Samples
+from softmorph.patch.surrogate.samples import Samples
 
 FEWEST_SAMPLES, MOST_SAMPLES = 12, 5000
 
@@ -50,13 +50,8 @@ class Course:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        require_choice("--recipe", self.recipe, RECIPES)
-        if self.recipe == "paper" and family_named(self.family) is not Sinusoid:
-            raise InputError(
-                f"The paper's recipe is for the sinusoid, not {self.family}. Leave out --recipe."
-            )
+        require_settings(self.family, self.recipe, self.seed)
         require_between("--samples", self._count, FEWEST_SAMPLES, MOST_SAMPLES)
-        require_between("--seed", self.seed, 0, 2**31 - 1)
 
     def complete(self, jobs: int | None, cache: bool) -> tuple[Model, int]:
         """The model, and the simulations that it took: none if it came from the cache."""
@@ -102,18 +97,22 @@ class Course:
                 f"up to {self.max_strain:.0%} strain, too few to learn from. Check its law."
             )
         curves = np.array([(result.poisson, result.stress_mpa) for result in solved.values()])
-        with runs.stage("Training the networks"):
-            networks, scores = method.train(
-                Samples(list(solved), *curves.swapaxes(0, 1)), self.seed
+        samples = Samples(list(solved), *curves.swapaxes(0, 1))
+        with runs.stage(f"Training the {family.FAMILY} networks"):
+            return Model.train(
+                samples,
+                method.strain,
+                self.recipe,
+                self.seed,
+                material=self.material,
+                failures=len(shapes) - len(solved),
             )
-        return Model(
-            family=method.family.FAMILY,
-            recipe=self.recipe,
-            simulations=len(shapes),
-            test=scores | {"failed_simulations": len(shapes) - len(solved)},
-            strain=list(pull.strains),
-            ratios=method.family.RATIOS,
-            points=[shape.point.tolist() for shape in solved],
-            material=self.material,
-            networks=networks,
+
+
+def require_settings(family: str, recipe: str, seed: int) -> None:
+    require_choice("--recipe", recipe, RECIPES)
+    require_between("--seed", seed, 0, 2**31 - 1)
+    if family_named(family) is not Sinusoid and recipe == "paper":
+        raise InputError(
+            f"The paper's recipe is for the sinusoid, not {family}. Leave out --recipe."
         )

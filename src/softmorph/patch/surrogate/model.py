@@ -1,22 +1,30 @@
 """Trained networks, with what they were trained for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from softmorph.errors import InputError
+from softmorph.arrays import Floats
+from softmorph.errors import InputError, NoSolutionError, require_between
 from softmorph.files.documents import Document
+from softmorph.learning import genetic
 from softmorph.materials import Material
-from softmorph.patch.geometry import Shape, family_named
+from softmorph.patch.geometry import Shape, Sinusoid, family_named
 from softmorph.patch.mechanics import Curves
+from softmorph.patch.surrogate.coverage import require_covered
 from softmorph.patch.surrogate.default import Default
 from softmorph.patch.surrogate.paper import Paper
-from softmorph.patch.surrogate.recipe import Networks, Recipe, Scores
+from softmorph.patch.surrogate.recipe import Networks, Recipe
+from softmorph.patch.surrogate.samples import Samples, Scores, lengths_of
+from softmorph.patch.target import Target
 
 RecipeName = Literal["default", "paper"]
 RECIPES: dict[str, type[Recipe]] = {"default": Default, "paper": Paper}
+
+MOST_POPULATION, MOST_PROPOSALS = 10_000, 32
+_MOST_LEVELS = 60
 
 
 class Model(Document):
@@ -31,9 +39,37 @@ class Model(Document):
     test: Scores
     strain: list[float]
     ratios: dict[str, tuple[float, float]]  # the family's unit cube when this was trained
-    points: list[list[float]]  # the shapes that it learned from, in that cube
-    material: Material
+    lengths: list[list[float]]  # of each shape that it learned from, in mm
+    table: str | None  # the file that gave their curves, if our solver did not
+    material: Material | None  # a table need not name one
     networks: Networks
+
+    @classmethod
+    def train(
+        cls,
+        samples: Samples,
+        strain: Floats,
+        recipe: RecipeName,
+        seed: int,
+        *,
+        material: Material | None,
+        table: str | None = None,
+        failures: int = 0,
+    ) -> "Model":
+        family = type(samples.shapes[0])
+        networks, scores = RECIPES[recipe](family, strain).train(samples, seed)
+        return cls(
+            family=family.FAMILY,
+            recipe=recipe,
+            simulations=len(samples.shapes) + failures,
+            test=scores | {"failed_simulations": failures},
+            strain=strain.tolist(),
+            ratios=family.RATIOS,
+            lengths=lengths_of(samples.shapes).tolist(),
+            table=table,
+            material=material,
+            networks=networks,
+        )
 
     @cached_property
     def method(self) -> Recipe:
@@ -42,11 +78,14 @@ class Model(Document):
             raise InputError(f"This model covers other {self.family} ratios. Train it again.")
         return RECIPES[self.recipe](family, np.array(self.strain))
 
+    @cached_property
+    def points(self) -> list[list[float]]:
+        """The shapes that it learned from, as points of the family's unit cube."""
+        return self.method.points_of(np.array(self.lengths)).clip(0, 1).tolist()
+
     def predict(self, shape: Shape) -> Curves:
         """The predicted curves. A shape outside the trained range is refused."""
-        if not isinstance(shape, self.method.family):
-            raise InputError(f"This model knows the {self.family} family, not {shape.FAMILY}.")
-        self.method.require_trained_for(shape)
+        self._require_trained_for(shape)
         poisson, stress_mpa = self.method.predict(self.networks, [shape])
         return Curves(self.method.strain, poisson[0], stress_mpa[0])
 
@@ -59,3 +98,84 @@ class Model(Document):
             except InputError as error:
                 results.append(error)
         return results
+
+    def knows(self, lengths: Sequence[float]) -> bool:
+        """Whether these lengths make a shape, and one within the trained range."""
+        return self._accepts(lambda: self.method.family(*lengths))
+
+    def evolve(self, target: Target, population: int = 100, seed: int = 0) -> Floats:
+        """The genetic algorithm's last generation as unit-cube points, best first.
+
+        Members that are not shapes within the trained range are left out.
+        """
+        return self.method.points_of(self.evolve_lengths(target, population, seed)).clip(0, 1)
+
+    def evolve_lengths(self, target: Target, population: int = 100, seed: int = 0) -> Floats:
+        """`evolve`, as rows of lengths: size matters to the paper's networks."""
+        require_between("The population", population, 2, MOST_POPULATION)
+        target, method = self._along_x(target).thinned(_MOST_LEVELS), self.method
+        low, high = method.bounds
+        if self.table:
+            inputs = method.inputs_of(np.array(self.lengths))
+            low, high = inputs.min(axis=0), inputs.max(axis=0)
+        wanted, units = (
+            (target.poisson, target.stress_mpa),
+            method.error_units(self.networks, target),
+        )
+
+        def mean_square_error(genes: Floats) -> Floats:
+            predicted = method.curves_at(self.networks, low + genes * (high - low), target.strain)
+            curves = zip(predicted, wanted, units, strict=True)
+            errors = [(got - goal) / unit for got, goal, unit in curves if goal is not None]
+            return np.mean(np.square(errors), axis=(0, 2))
+
+        def shape_of(genes: Floats) -> Shape:
+            return method.shape_of(low + genes * (high - low))
+
+        def allowed(genes: Floats) -> bool:
+            return self._accepts(lambda: shape_of(genes))
+
+        last = genetic.evolve(mean_square_error, allowed, len(low), population, seed)
+        if not len(last):
+            raise NoSolutionError(
+                f"The genetic algorithm bred no feasible {self.family}. Raise its population."
+            )
+        return lengths_of([shape_of(genes) for genes in last])
+
+    def propose_several(self, target: Target, count: int, seed: int = 0) -> Floats:
+        """Train the paper's multi-design network, and give its `count` unit-cube points.
+
+        Nothing in its loss keeps ligaments from overlapping, so a point may not be a shape.
+        """
+        require_between("--count", count, 1, MOST_PROPOSALS)
+        if self.method.family is not Sinusoid:
+            raise InputError(f"The multi-design network is for the sinusoid, not {self.family}.")
+        known = np.array(self.points)
+        return self.method.propose_several(self.networks, known, self._along_x(target), count, seed)
+
+    def _along_x(self, target: Target) -> Target:
+        along_x = target.along_x()
+        if along_x is None:
+            raise InputError(f"{target.name} needs a curve along x: the networks know no other.")
+        if along_x.strain[-1] > self.strain[-1] * (1 + 1e-9):
+            raise InputError(
+                f"{target.name} reaches {along_x.strain[-1]:.1%} strain, and the model only "
+                f"{self.strain[-1]:.1%}. Train one with a greater --max-strain."
+            )
+        return along_x
+
+    def _accepts(self, build: Callable[[], Shape]) -> bool:
+        try:
+            self._require_trained_for(build())
+        except InputError:
+            return False
+        return True
+
+    def _require_trained_for(self, shape: Shape) -> None:
+        if not isinstance(shape, self.method.family):
+            raise InputError(f"This model knows the {self.family} family, not {shape.FAMILY}.")
+        if self.table is None:
+            self.method.require_trained_for(shape)
+        else:
+            scale_free = isinstance(self.method, Default)
+            require_covered(shape, np.array(self.lengths), self.table, at_any_size=scale_free)

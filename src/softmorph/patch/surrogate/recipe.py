@@ -6,48 +6,34 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from softmorph.arrays import Floats, Indices
+from softmorph.arrays import Floats
 from softmorph.files.documents import Record
-from softmorph.learning import metrics
 from softmorph.learning.network import Network
 from softmorph.patch.geometry import Shape
+from softmorph.patch.surrogate.samples import Samples, Scores, lengths_of
 from softmorph.patch.target import Target
 
-Scores = dict[str, int | float]
+FEW_RATIOS = 4  # up to here, a training set can fill the unit cube
+
+
+class DesignerCurves(Record):
+    """The simulated curves that the paper's design networks train on, and are chosen by."""
+
+    training: list[list[float]]
+    validation: list[list[float]]
 
 
 class Networks(Record):
     poisson: Network
     stress: Network
     designer: Network
-
-
-@dataclass(frozen=True, eq=False)
-class Samples:
-    """Simulated shapes, in the order that they were picked."""
-
-    shapes: list[Shape]
-    poisson: Floats  # (shape, strain)
-    stress_mpa: Floats
-
-    def __getitem__(self, rows: Indices) -> "Samples":
-        return Samples(
-            [self.shapes[row] for row in rows], self.poisson[rows], self.stress_mpa[rows]
-        )
-
-    def score(self, poisson: Floats, stress_mpa: Floats) -> Scores:
-        return {
-            "designs": len(self.shapes),
-            "r2_poisson": metrics.r2(poisson, self.poisson),
-            "r2_stress": metrics.r2(stress_mpa, self.stress_mpa),
-            "mae_poisson": metrics.mean_absolute_error(poisson, self.poisson),
-            "mae_stress_mpa": metrics.mean_absolute_error(stress_mpa, self.stress_mpa),
-            "relative_error_stress": metrics.mean_relative_error(stress_mpa, self.stress_mpa),
-        }
+    designer_curves: DesignerCurves | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Recipe(ABC):
+    """Its networks' inputs are lengths in mm for the paper, and unit-cube points for us."""
+
     family: type[Shape]
     strain: Floats
 
@@ -63,13 +49,39 @@ class Recipe(ABC):
     def require_trained_for(self, shape: Shape) -> None: ...
 
     @abstractmethod
-    def predict(self, networks: Networks, shapes: Sequence[Shape]) -> tuple[Floats, Floats]:
+    def inputs_of(self, lengths: Floats) -> Floats:
+        """The forward networks' inputs for rows of lengths, which need not be shapes."""
+
+    @abstractmethod
+    def shape_of(self, inputs: Floats) -> Shape: ...
+
+    @property
+    @abstractmethod
+    def bounds(self) -> Floats:
+        """The least and the greatest inputs that `pick` chooses from."""
+
+    @abstractmethod
+    def curves_at(
+        self, networks: Networks, inputs: Floats, strain: Floats
+    ) -> tuple[Floats, Floats]:
         """Poisson's ratios and stresses, shaped (shape, strain)."""
+
+    @abstractmethod
+    def error_units(self, networks: Networks, target: Target) -> tuple[Floats, Floats]:
+        """An error in Poisson's ratio and one in stress that weigh the same, at each strain."""
 
     @abstractmethod
     def propose(self, networks: Networks, target: Target) -> Floats:
         """The design network's answer, as a point of the family's unit cube."""
 
+    @abstractmethod
+    def propose_several(
+        self, networks: Networks, known: Floats, target: Target, count: int, seed: int
+    ) -> Floats:
+        """Train a network of `count` designs and ask it. `known` are the points learned from."""
 
-def lengths_of(shapes: Sequence[Shape]) -> Floats:
-    return np.array([list(shape.parameters.values()) for shape in shapes])
+    def predict(self, networks: Networks, shapes: Sequence[Shape]) -> tuple[Floats, Floats]:
+        return self.curves_at(networks, self.inputs_of(lengths_of(shapes)), self.strain)
+
+    def points_of(self, lengths: Floats) -> Floats:
+        return np.array([self.family.point_of(row) for row in lengths])
