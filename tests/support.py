@@ -27,6 +27,10 @@ def random_shapes(count, seed):
     return [patch.Sinusoid(*row) for row in draw_from_box(2 * count + 20, seed)[:count].tolist()]
 
 
+def can_be_made(shape, sheet):
+    return min(sheet.margins(shape.features).values()) > 0.01
+
+
 def as_csv(header, *columns):
     rows = (",".join(f"{value:.9g}" for value in row) for row in zip(*columns, strict=True))
     return "\n".join([header, *rows]) + "\n"

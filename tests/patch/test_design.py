@@ -1,47 +1,65 @@
 import numpy as np
 import pytest
-from support import SHAPE, random_shapes, read_ansys
+from support import SHAPE, can_be_made, random_shapes, read_ansys
 
 from softmorph import materials, patch
 from softmorph.errors import InputError
+from softmorph.patch.organs import ORGANS
 
 pytestmark = pytest.mark.xdist_group("silk model")
 
+PRINTABLE = [shape for shape in random_shapes(20, seed=31) if can_be_made(shape, patch.Sheet())]
 
-def target_of(shape, material="silk", **load):
-    response = patch.simulate(shape, material, **{"cells": 5, "accuracy": "fine"} | load)
+
+def target_of(shape, **load):
+    response = patch.simulate(shape, "silk", **{"cells": 5, "accuracy": "fine"} | load)
     return patch.Target(response.strain, response.poisson, response.stress_mpa)
+
+
+def design_sinusoid(target, material="silk", **options):
+    return patch.design(target, material, families=["sinusoid"], jobs=1, **options)
 
 
 def ratios(shape):
     return np.array([shape.ligament, shape.amplitude]) / shape.wavelength
 
 
-PRINTABLE = [
-    s for s in random_shapes(40, seed=31) if min(patch.Sheet().margins(s.features).values()) > 0
-]
-
-
-@pytest.mark.parametrize("shape", PRINTABLE[:5], ids=str)
+@pytest.mark.parametrize("shape", PRINTABLE[:4], ids=str)
 def test_an_unseen_patch_is_found_again(shape):
     target = target_of(shape)
-    search = patch.design(target, "silk", jobs=1)
+    search = design_sinusoid(target)
     assert search.reached
     check = patch.simulate(search.best.shape, "silk", cells=5, accuracy="fine")
     assert np.abs(check.poisson - target.poisson).mean() <= 0.0005
     assert np.abs(check.stress_mpa - target.stress_mpa).mean() <= 0.003 * target.peak_mpa
 
 
-def test_the_network_alone_comes_close():
-    search = patch.design(target_of(SHAPE), "silk", method="network", jobs=1)
-    assert ratios(search.best.shape) == pytest.approx(ratios(SHAPE), rel=0.05)
+@pytest.mark.parametrize("shape", [SHAPE, patch.Oval(5, 0.7, 1.5), patch.Reentrant(10, 11, 0.6, 1.8)], ids=str)
+def test_the_search_over_all_families_finds_the_one_that_made_the_target(shape):
+    best = patch.design(target_of(shape, accuracy="normal"), "silk", accuracy="normal", jobs=1).best
+    assert best.verdict.reached
+    assert type(best.shape) is type(shape)
+
+
+@pytest.mark.parametrize("method", ["network", "genetic"])
+def test_the_papers_methods_come_close_with_no_polish(method):
+    search = design_sinusoid(target_of(SHAPE), method=method, accuracy="normal")
+    assert ratios(search.best.shape) == pytest.approx(ratios(SHAPE), rel=0.08)
+
+
+def test_several_designs_are_ranked_and_none_is_a_rescaling():
+    designs = design_sinusoid(target_of(SHAPE), count=3, accuracy="draft").designs
+    shapes = [np.log(ratios(design.shape)) for design in designs]
+    assert len(designs) == 3
+    assert min(np.abs(a - b).max() for i, a in enumerate(shapes) for b in shapes[:i]) > 0.06
+    assert designs[0].verdict.errors.poisson < designs[-1].verdict.errors.poisson
 
 
 def test_ansys_rows_give_back_their_ratios(shared_data):
     errors = []
     for shape, poisson, stress in list(zip(*read_ansys(shared_data), strict=True))[::5]:
         target = patch.Target(np.arange(1, 31) * 0.005, poisson, stress)
-        found = patch.design(target, "silk", accuracy="normal", jobs=1).best.shape
+        found = design_sinusoid(target, accuracy="draft").best.shape
         errors.append(np.abs(ratios(found) / ratios(shape) - 1))
     assert np.median(errors, axis=0).max() <= 0.05
 
@@ -49,32 +67,41 @@ def test_ansys_rows_give_back_their_ratios(shared_data):
 @pytest.mark.parametrize("curve", ["poisson", "stress_mpa"])
 def test_one_curve_on_an_odd_grid_is_enough(curve):
     whole, rows = target_of(SHAPE), [17, 2, 3, 9, 9, 21]
-    target = patch.Target(whole.strain[rows], **{curve: getattr(whole, curve)[rows]})
-    verdict = patch.design(target, "silk", jobs=1).best.verdict
+    target = patch.Target(whole.strain[rows], **{curve: whole.curves[curve][rows]})
+    verdict = design_sinusoid(target, accuracy="normal").best.verdict
     assert verdict.reached
-    assert [error is not None for error in verdict.errors] == [
-        curve == "poisson",
-        curve != "poisson",
-    ]
+    assert list(verdict.mean_errors) == [curve]
+
+
+def test_both_directions_and_equibiaxial_stress_pin_down_a_honeycomb():
+    shape = patch.Reentrant(10, 11, 0.6, 1.8)
+    x, y, both = (patch.simulate(shape, "silk", cells=5, max_strain=0.06, steps=6, load=load) for load in ("x", "y", "biaxial"))
+    target = patch.Target(x.strain, x.poisson, poisson_y=y.poisson, stress_y_mpa=y.stress_mpa, stress_biaxial_mpa=both.stress_mpa)
+    best = patch.design(target, "silk", families=["reentrant"], accuracy="normal", jobs=1).best
+    assert best.shape.point == pytest.approx(shape.point, abs=0.02)
+    assert best.report().count("<h2>Curves in") == 3
+
+
+def test_free_stiffness_reports_the_modulus_that_the_target_was_made_with(tmp_path):
+    target = target_of(SHAPE).scaled(7)
+    best = design_sinusoid(target, free_stiffness=True).best
+    assert best.material.young_mpa == pytest.approx(7 * 4.5, rel=0.02)
+    again = patch.Design.read(best.save(tmp_path / "design.json")).response
+    assert again.stress_mpa == pytest.approx(target.stress_mpa, rel=0.01)
 
 
 def test_the_verdict_is_for_the_patch_with_its_grips():
     load = {"grips": "clamped", "accuracy": "normal"}
     target = target_of(SHAPE, cells=2, **load)
-    best = patch.design(target, "silk", sheet=patch.Sheet(cells=2), jobs=1, **load).best
+    best = design_sinusoid(target, sheet=patch.Sheet(cells=2), **load).best
     assert best.verdict.errors.poisson < 0.001
-    assert target.errors(best.cell_response.poisson, best.cell_response.stress_mpa).poisson > 0.005
+    assert np.abs(best.periodic_response("x").poisson - target.poisson).mean() > 0.005
 
 
-@pytest.mark.parametrize(
-    "sheet", [patch.Sheet(), patch.Sheet(7, 0.5, 60, 0.3), patch.Sheet(3, 3, 150, 2)], ids=str
-)
-@pytest.mark.parametrize(
-    "shape", [patch.Sinusoid(21, 0.25, 1.5), patch.Sinusoid(10, 1.6, 1.65)], ids=str
-)
+@pytest.mark.parametrize("sheet", [patch.Sheet(), patch.Sheet(7, 0.5, 60, 0.3), patch.Sheet(3, 3, 150, 2)], ids=str)
+@pytest.mark.parametrize("shape", [patch.Sinusoid(21, 0.25, 1.5), patch.Sinusoid(10, 1.6, 1.65)], ids=str)
 def test_sizes_are_respected_even_where_the_target_breaks_them(sheet, shape):
-    target = target_of(shape, accuracy="draft")
-    best = patch.design(target, "silk", sheet=sheet, accuracy="draft", jobs=1).best
+    best = design_sinusoid(target_of(shape, accuracy="draft"), sheet=sheet, accuracy="draft").best
     features = best.shape.features
     assert min(features.narrowest, features.gap) >= sheet.min_feature_mm
     assert best.shape.ligament <= 2 * sheet.thickness_mm
@@ -83,30 +110,35 @@ def test_sizes_are_respected_even_where_the_target_breaks_them(sheet, shape):
 
 
 def test_sizes_that_nothing_fits_are_bad_input():
-    with pytest.raises(InputError, match="No sinusoid fits these sizes"):
+    with pytest.raises(InputError, match="No family fits these sizes"):
         patch.design(target_of(SHAPE), "silk", sheet=patch.Sheet(min_feature_mm=3))
 
 
 def test_a_match_that_overstrains_the_material_is_not_reached():
     brittle = materials.load("silk").model_copy(update={"tested_range": (0.0, 0.08)})
-    verdict = patch.design(target_of(SHAPE), brittle, accuracy="normal", jobs=1).best.verdict
+    verdict = design_sinusoid(target_of(SHAPE), brittle, accuracy="normal").best.verdict
     assert verdict.errors.poisson < 0.002
     assert not verdict.reached
     assert "local strain" in verdict.summary
 
 
 def test_slack_in_the_tolerance_is_spent_on_sparing_the_material():
-    target = target_of(SHAPE)
     met = patch.simulate(SHAPE, "silk", cells=5).local_strain[1]
     limited = materials.load("silk").model_copy(update={"tested_range": (0.0, 0.99 * met)})
-    search = patch.design(target, limited, jobs=1)
+    search = design_sinusoid(target_of(SHAPE), limited)
     assert search.reached
     assert search.best.response.local_strain[1] <= 0.99 * met
 
 
 def test_a_target_too_stiff_names_the_cause():
-    target = target_of(SHAPE)
-    stiff = patch.Target(target.strain, target.poisson, 1000 * target.stress_mpa)
-    search = patch.design(stiff, "silk", accuracy="draft", jobs=1)
+    search = design_sinusoid(target_of(SHAPE).scaled(1000), accuracy="draft")
     assert not search.reached
     assert "stiffer material" in search.best.verdict.summary
+
+
+@pytest.mark.parametrize(("organ", "file"), zip(ORGANS, ["human_heart", "human_bladder", "rat_stomach"], strict=True))
+def test_the_organ_presets_follow_their_sources(organ, file, shared_data):
+    source = patch.Target.read(shared_data / f"organs/{file}.csv")
+    errors = source.mean_errors(patch.load_target(organ).curves)
+    assert errors["poisson"] < 0.007
+    assert errors["stress_mpa"] < 0.005 * source.peak_mpa

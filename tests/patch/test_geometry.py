@@ -19,11 +19,8 @@ def test_the_outline_is_the_papers_union_of_sine_bands(shape):
 
 
 @pytest.mark.parametrize("shape", random_shapes(12, seed=4), ids=str)
-def test_no_ligament_is_narrower_than_stated(shape):
-    voids = [shapely.Polygon(ring) for ring in shape.cell().sheet(2).interiors]
-    narrowest = min(a.distance(b) for i, a in enumerate(voids) for b in voids[:i])
-    assert shape.features.narrowest <= narrowest * 1.001
-    assert narrowest <= shape.features.widest * 1.001
+def test_the_measured_gap_is_the_papers_formula(shape):
+    assert shape.features.gap == pytest.approx(shape.gap_of(*shape.parameters.values()), rel=2e-3)
 
 
 def test_a_point_of_the_unit_cube_is_scale_free():

@@ -13,16 +13,16 @@ def demo(
     computing: Computing = DEFAULT_COMPUTING,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
-    """Design a patch from the bundled synthetic tensile test and target.
+    """Design a heart patch from a bundled synthetic tensile test.
 
     Parameters
     ----------
     out
         A folder for design.json, patch.stl and report.html.
     """
-    from softmorph.patch.designs import reserve_folder
+    from softmorph.patch.designs import design_folders
     from softmorph.studies.demo import run_demo
 
-    reserve_folder(out, stl=True, force=output.force)
+    design_folders(out, force=output.force)
     search = run_demo(seed=computing.seed, jobs=computing.jobs, cache=not computing.no_cache)
     return show_search(search, out, output)

@@ -1,5 +1,6 @@
 """Auxetic patches that follow given stress and Poisson curves."""
 
+from softmorph.patch.comparison import compare
 from softmorph.patch.designs import Design
 from softmorph.patch.geometry import (
     Cell,
@@ -12,9 +13,11 @@ from softmorph.patch.geometry import (
     Sinusoid,
     add_family,
 )
+from softmorph.patch.geometry.dxf import read_dxf
 from softmorph.patch.inverse import Search, design
 from softmorph.patch.listing import read_shapes
 from softmorph.patch.mechanics import Curves, Pull, Response, SolverStoppedError, simulate, sweep
+from softmorph.patch.organs import load_target
 from softmorph.patch.sheet import Sheet
 from softmorph.patch.surrogate import Model, learn
 from softmorph.patch.target import Target, Tolerance
@@ -39,8 +42,11 @@ __all__ = [
     "Target",
     "Tolerance",
     "add_family",
+    "compare",
     "design",
     "learn",
+    "load_target",
+    "read_dxf",
     "read_shapes",
     "simulate",
     "sweep",

@@ -2,13 +2,14 @@
 
 import cyclopts
 
-from softmorph.cli.patch import designing, learning, simulating
+from softmorph.cli.patch import comparing, designing, learning, simulating
 
 app = cyclopts.App(name="patch", help="Simulate and design auxetic patches.")
 for command in (
     designing.design,
     simulating.simulate,
     simulating.sweep,
+    comparing.compare,
     learning.learn,
     learning.predict,
 ):

@@ -9,12 +9,14 @@ from softmorph.cli.patch.showing import show_search
 
 
 def design(
-    target: Path,
+    target: str,
     /,
     *,
     material: MaterialOption,
     out: Path = Path("patch-design"),
-    family: str = "sinusoid",
+    family: list[str] | None = None,
+    count: int = 1,
+    free_stiffness: bool = False,
     cells: int = 5,
     grips: Literal["sliding", "clamped"] = "sliding",
     thickness: float = 1.0,
@@ -22,8 +24,9 @@ def design(
     min_feature: float = 0.4,
     poisson_tolerance: float = 0.02,
     stress_tolerance: float = 0.03,
+    print_tolerance: float = 0.05,
     accuracy: Literal["draft", "normal", "fine"] = "fine",
-    method: Literal["auto", "network"] = "auto",
+    method: Literal["auto", "network", "genetic"] = "auto",
     model: Path | None = None,
     computing: Computing = DEFAULT_COMPUTING,
     output: Output = DEFAULT_OUTPUT,
@@ -33,11 +36,16 @@ def design(
     Parameters
     ----------
     target
-        A table with strain, and one or both of poisson and stress (UNIT).
+        A table with strain, and one or both of poisson and stress (UNIT); or heart, bladder or
+        stomach.
     out
         A folder for design.json, patch.stl and report.html.
     family
-        The family to search.
+        sinusoid, oval, reentrant, chiral or freeform. May be repeated. Default: all.
+    count
+        How many different designs to find.
+    free_stiffness
+        Find the shape alone, and report the modulus that the material must have.
     cells
         Cells along each side.
     grips
@@ -52,22 +60,28 @@ def design(
         The mean error in Poisson's ratio that counts as reached.
     stress_tolerance
         The mean stress error that counts as reached, as a fraction of the target's peak.
+    print_tolerance
+        How far in mm a printed wall may stray, for the bands in the report.
     accuracy
         Of the simulation that gives the verdict.
     method
-        network verifies the design network's proposal as it is; auto polishes it first.
+        auto polishes with the solver. network and genetic, the paper's two methods, verify
+        their proposals as they are.
     model
         A file from `patch learn`. Default: train one, or take it from the cache.
     """
     from softmorph import patch
-    from softmorph.patch.designs import reserve_folder
+    from softmorph.patch.designs import design_folders
+    from softmorph.patch.inverse.search import MOST_DESIGNS
 
-    wanted = patch.Target.read(target)
-    reserve_folder(out, stl=True, force=output.force)
+    design_folders(out, min(count, MOST_DESIGNS), force=output.force)
     search = patch.design(
-        wanted,
+        target,
         material,
-        family=family,
+        families=family or (),
+        count=count,
+        free_stiffness=free_stiffness,
+        print_tolerance_mm=print_tolerance,
         sheet=patch.Sheet(cells, thickness, max_size, min_feature),
         grips=grips,
         tolerance=patch.Tolerance(poisson_tolerance, stress_tolerance),
@@ -78,4 +92,4 @@ def design(
         jobs=computing.jobs,
         cache=not computing.no_cache,
     )
-    return show_search(search, out, output)
+    return show_search(search, out, output, count)

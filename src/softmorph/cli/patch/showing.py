@@ -22,30 +22,46 @@ def curve_lines(curves: "patch.Curves") -> list[str]:
     ]
 
 
-def show_search(search: "patch.Search", out: Path, output: Output) -> int:
-    best = search.best
-    assert best.verdict is not None
-    paths = best.write(out, force=output.force)
-    described = {
-        "file": str(paths[0]),
-        "family": best.shape.FAMILY,
-        "parameters": best.shape.parameters,
-        "mae_poisson": best.verdict.errors.poisson,
-        "mae_stress_mpa": best.verdict.errors.stress_mpa,
-        "local_strain": best.response.local_strain,
-        "limits": best.verdict.limits,
-    }
+def show_search(search: "patch.Search", out: Path, output: Output, count: int = 1) -> int:
+    written = search.write(out, force=output.force)
+    designs, lines = [], []
+    for rank, (design, paths) in enumerate(zip(search.designs, written, strict=True), start=1):
+        verdict, material = design.verdict, design.material
+        assert verdict is not None
+        designs.append(
+            {
+                "file": str(paths[0]),
+                "family": design.shape.FAMILY,
+                "parameters": design.shape.parameters,
+                "mae_poisson": verdict.errors.poisson,
+                "mae_stress_mpa": verdict.errors.stress_mpa,
+                "mean_errors": verdict.mean_errors,
+                "reached": verdict.reached,
+                "limits": verdict.limits,
+                "local_strain": design.response.local_strain,
+                "young_mpa": material.young_mpa,
+                "shear_modulus_mpa": material.shear_mpa,
+                "stiffness_factor": material.stiffness_factor,
+            }
+        )
+        heading = f"{rank}. " * (len(search.designs) > 1) + verdict.summary
+        lines += [heading, *aligned(design.facts()), *wrote(paths), ""]
     result = {
         "reached": search.reached,
         "simulations": search.simulations,
-        "designs": [described],
-        "limits": best.verdict.limits,
-        "files": list(map(str, paths)),
+        "designs": designs,
+        "limits": designs[0]["limits"],
+        "material": search.best.material.facts(),
+        "files": [str(path) for paths in written for path in paths],
     }
-    facts = best.facts() | {"Material": f"{best.material.name} ({best.material.law} law)"}
-    output.show(result, [best.verdict.summary, *aligned(facts), *wrote(paths)])
-    if output.json and not search.reached:
-        warn([best.verdict.summary])
+    output.show(
+        result,
+        lines + aligned({"Material": search.best.material.name} | search.best.material.facts()),
+    )
+    if len(designs) < count:
+        warn([f"Only {len(designs)} different designs were found, of the {count} asked for."])
+    if output.json and search.best.verdict and not search.reached:
+        warn([search.best.verdict.summary])
     return DONE if search.reached else NO_SOLUTION
 
 

@@ -25,6 +25,7 @@ def simulate(
     material: MaterialOption = "",
     loading: Loading = DEFAULT_LOADING,
     periodic: bool = False,
+    cell_size: tuple[float, float] | None = None,
     thickness: float | None = None,
     out: Path | None = None,
     computing: Computing = DEFAULT_COMPUTING,
@@ -35,25 +36,34 @@ def simulate(
     Parameters
     ----------
     shape
-        A family (sinusoid), or a design.json, whose material and load are then the defaults.
+        A family (sinusoid, oval, reentrant, chiral, freeform); a DXF outline of one cell; or a
+        design.json, whose material and load are then the defaults.
     parameters
         The family's lengths in mm, such as wavelength=9 ligament=1.1 amplitude=0.5.
     periodic
         Solve the periodic cell even if the design.json names a cell count.
+    cell_size
+        Width and height in mm of a DXF outline's cell. Default: its bounding box.
     thickness
         Sheet thickness in mm. It does not change the curves. Default: 1.
     out
-        A folder for design.json and report.html.
+        A folder for design.json, patch.stl and report.html.
     """
     from softmorph import patch
-    from softmorph.patch.designs import reserve_folder
-    from softmorph.patch.geometry import FAMILIES, family_named
+    from softmorph.patch.designs import design_folders
+    from softmorph.patch.geometry import family_named
 
     if out:
-        reserve_folder(out, stl=False, force=output.force)
+        design_folders(out, force=output.force)
     changes: dict[str, Any] = asdict(loading) | {"periodic": periodic}
-    if parameters or shape.casefold() in FAMILIES:
-        chosen = family_named(shape).from_parameters(parse_assignments(" ".join(parameters)))
+    drawn = shape.casefold().endswith(".dxf") and not parameters
+    if drawn or parameters or not (Path(shape).suffix or Path(shape).is_file()):
+        lengths = parse_assignments(" ".join(parameters))
+        chosen = (
+            patch.Drawn(patch.read_dxf(shape, cell_size))
+            if drawn
+            else family_named(shape).from_parameters(lengths)
+        )
         if not material:
             raise InputError("--material is missing. Try --material silk, or name a test file.")
         pull = patch.Pull.evenly().changed(**changes)

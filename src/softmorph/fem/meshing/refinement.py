@@ -12,6 +12,7 @@ from softmorph.fem.meshing.sizing import size_at
 
 _TOO_LONG = 1.15  # an edge is split beyond this many local sizes
 _APART = 0.58  # least distance from a new vertex to those it faces, likewise
+_OFF_WALL = 0.15  # least distance from a new vertex to a wall edge, over that edge's length
 _ACROSS = 0.35  # size across a ligament over that along it: one layer of triangles is too stiff
 _MOST_PASSES = 30
 
@@ -100,6 +101,12 @@ def _split(
         for facing in (old_starts[after(after(edge))], old_starts[after(after(twin))]):
             apart = (vertices[facing, 0] - x) ** 2 + (vertices[facing, 1] - y) ** 2
             clear = clear and apart > (_APART * size) ** 2
+        for wall in (after(edge), after(after(edge)), after(twin), after(after(twin))):
+            if old_twins[wall] < 0:  # a wall may bulge towards the new vertex
+                c, d = old_starts[wall], old_starts[after(wall)]
+                wx, wy = vertices[d, 0] - vertices[c, 0], vertices[d, 1] - vertices[c, 1]
+                rise = wx * (y - vertices[c, 1]) - wy * (x - vertices[c, 0])
+                clear = clear and rise > _OFF_WALL * (wx * wx + wy * wy)
         if clear:
             excess[edge] = excess[twin] = (dx * dx + dy * dy) / size**2
             places[edge, 0], places[edge, 1] = x, y
@@ -169,13 +176,21 @@ def _smooth(vertices: Floats, starts: Indices, twins: Indices, sizes: Floats, wa
         moved[vertex] = 1.0
         x, y = vertices[vertex, 0], vertices[vertex, 1]
         pull_x, pull_y, total, room, edge = 0.0, 0.0, 0.0, np.inf, first
+        push_x = push_y = 0.0
         while total == 0 or edge != first:
             behind = after(after(edge))
             ax, ay = vertices[starts[after(edge)], 0] - x, vertices[starts[after(edge)], 1] - y
             bx, by = vertices[starts[behind], 0] - x, vertices[starts[behind], 1] - y
-            room = min(room, (ax * by - ay * bx) / np.sqrt((bx - ax) ** 2 + (by - ay) ** 2))
+            base = np.sqrt((bx - ax) ** 2 + (by - ay) ** 2)
+            height = (ax * by - ay * bx) / base
+            if twins[after(edge)] < 0 and height < _OFF_WALL * base and not (push_x or push_y):
+                push_x, push_y = (ay - by) / 4, (bx - ax) / 4  # away from a wall that is too near
+            else:
+                room = min(room, height)
             weight = 1 / np.sqrt(sizes[starts[after(edge)]])  # keeps the grading from relaxing away
             pull_x, pull_y, total = pull_x + weight * ax, pull_y + weight * ay, total + weight
             edge = twins[behind]
+        if push_x or push_y:
+            pull_x, pull_y, total = push_x, push_y, 1.0
         scale = 1 / max(total, 2 * np.sqrt(pull_x**2 + pull_y**2) / room)
         vertices[vertex, 0], vertices[vertex, 1] = x + scale * pull_x, y + scale * pull_y

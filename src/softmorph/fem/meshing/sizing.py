@@ -10,7 +10,8 @@ from softmorph.fem.meshing.boundary import ON_EDGE, Ring
 
 _PROBE_SPACING = 0.08  # of the box
 _PROBE_TURN = 0.15  # radians
-_FINEST_WALL = 0.05  # of the mean size along the walls
+_FINEST_WALL = 0.005  # of the mean size along the walls
+_HINGE_GROWTH = 0.55  # of the usual growth
 _WIDTH_GROWTH = 0.5  # how fast a ligament's width stops mattering with distance
 
 
@@ -58,6 +59,8 @@ def _sources(
             widths[count] = min(_width(starts, ends, chord, box), side)
             sources[0, count], sources[1, count], sources[3, count] = x, y, growth
             sources[2, count] = min(along * widths[count], turn * radii[chord])
+            if radii[chord] < widths[count]:  # a tight curve concentrates stress, as at a hinge
+                sources[3, count] *= _HINGE_GROWTH
             count, total = count + 1, total + widths[count]
     for wall in range(first_wall, count):
         # Widths vanish at a sharp tip, which carries no stress.

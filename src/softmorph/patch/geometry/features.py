@@ -48,7 +48,7 @@ def measure_outline(cell: Cell) -> Features:
 
 
 def _walls(cell: Cell) -> Floats:
-    """The tile's edges that are not cuts, shaped (edge, end, axis), with the solid on their left."""
+    """The tile's edges that are not cuts, shaped (edge, end, axis), the solid on their left."""
     tile = shapely.orient_polygons(cell.tile.simplify(_CHORD_ERROR * cell.ligament_mm))
     rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(tile))]
     edges = np.concatenate([np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings])
@@ -68,7 +68,7 @@ def _image(walls: Floats, size: Floats, place: Floats, mirrored: bool) -> Floats
 def _shortest_chords(
     starts: Floats, ends: Floats, behind: Floats, ahead: Floats, home: Indices, longest: float
 ) -> tuple[float, float]:
-    """Through solid and through void. Each runs from a vertex to another, or to a foot on a wall."""
+    """Through solid and through void. Each runs from a vertex to another, or to a wall."""
     shortest = np.full(2, longest)
     for near in home:
         for far in range(len(starts)):

@@ -14,6 +14,8 @@ from softmorph.patch.geometry.shape import Shape
 
 _PHASE = np.linspace(0, np.pi, 129)
 _HARMONICS = np.cos(np.outer([1, 2, 3, 5], _PHASE))
+_OVERTONES, _MIDDLES = np.array([6, 7, 8, 10, 11, 12]), np.array([2, 4])  # axes of the unit cube
+_SHARPEST_NOTCH = np.radians(35)  # a sharper one fills in when printed, and closes when pulled
 _AT_MIDDLE = np.sin(_PHASE) ** 2
 
 
@@ -43,10 +45,10 @@ class Freeform(Shape):
     FAMILY = "freeform"
     RATIOS: ClassVar = {
         "height": (0.35, 2.5),
-        "row_end": (0.008, 0.25),
-        "row_middle": (0.008, 0.5),
-        "column_end": (0.008, 0.25),
-        "column_middle": (0.008, 0.5),
+        "row_end": (0.008, 0.4),
+        "row_middle": (0.008, 0.4),
+        "column_end": (0.008, 0.4),
+        "column_middle": (0.008, 0.4),
         "row_1": (0.0, 0.26),
         "row_2": (-0.08, 0.08),
         "row_3": (-0.08, 0.08),
@@ -58,6 +60,16 @@ class Freeform(Shape):
     }
     SAMPLES = 600
 
+    @classmethod
+    def spread(cls, count: int, seed: int) -> Floats:
+        """Mostly mild tapers and harmonics: when all are extreme, a shape is of no use."""
+        points = super().spread(count, seed)
+        wildness = np.random.default_rng(seed).uniform(0.15, 1, (count, 1))
+        points[:, _OVERTONES] = 0.5 + wildness * (points[:, _OVERTONES] - 0.5)
+        ends = points[:, _MIDDLES - 1]
+        points[:, _MIDDLES] = ends + wildness * (points[:, _MIDDLES] - ends)
+        return points
+
     def check(self) -> None:
         self.require_room("The thinnest width", min(self._necks), "Raise it")
         for name, edges, side in (
@@ -68,6 +80,11 @@ class Freeform(Shape):
             self.require_room(f"The gap between {name}", gap, "Lower their amplitudes or widths")
         if self._tile.interiors:
             raise InputError("A row and a column cross more than once. Lower their harmonics.")
+        steps = np.diff(shapely.get_coordinates(self._tile) @ [1, 1j])
+        if np.abs(np.angle(steps / np.roll(steps, 1))).max() > np.pi - _SHARPEST_NOTCH:
+            raise InputError(
+                "A row and a column meet at too sharp an angle. Lower their harmonics."
+            )
 
     def cell(self) -> Cell:
         size = self.width / 2, self.height / 2

@@ -57,6 +57,11 @@ class Shape(ABC):
 
     @classmethod
     def from_parameters(cls, parameters: Mapping[str, float]) -> Self:
+        named = {symbol: name for name, symbols in cls.SYMBOLS.items() for symbol in symbols}
+        if len(renamed := {named.get(key, key): mm for key, mm in parameters.items()}) == len(
+            parameters
+        ):
+            parameters = renamed
         optional = [field.name for field in fields(cls) if isinstance(field.default, float)]
         if not set(cls.names()) - set(optional) <= set(parameters) <= set(cls.names()):
             raise InputError(
@@ -90,11 +95,16 @@ class Shape(ABC):
         return cls(*cls.lengths_at(point, size))
 
     @classmethod
+    def spread(cls, count: int, seed: int) -> Floats:
+        """The first `count` points of a sequence that covers the unit cube."""
+        return spread_evenly(len(cls.RATIOS), count, seed)
+
+    @classmethod
     def feasible_points(cls, count: int, seed: int) -> Floats:
         """`count` points, spread over the part of the unit cube that gives shapes."""
         found: list[Floats] = []
         for batch in range(_MOST_DRAWS):
-            for point in spread_evenly(len(cls.RATIOS), (batch + 1) * count, seed)[batch * count :]:
+            for point in cls.spread((batch + 1) * count, seed)[batch * count :]:
                 try:
                     cls.at(point)
                 except InputError:
@@ -117,7 +127,8 @@ class Shape(ABC):
         least = _THINNEST * getattr(self, self.names()[0])
         if length < least:
             raise InputError(
-                f"{what} is {round(length, 12):.3g} mm and must be at least {least:.3g} mm. {remedy}."
+                f"{what} is {round(length, 12):.3g} mm and must be at least {least:.3g} mm. "
+                f"{remedy}."
             )
 
     def require_within_ratios(self) -> None:

@@ -11,6 +11,9 @@ from softmorph.patch.target import KINDS, Target, Tolerance
 
 _ROUNDED = 0.005  # corners of the cost are rounded off over this share of a tolerance
 _JUST_WITHIN = 0.97  # of a tolerance
+# Stress counts for more: its mean error over the peak understates a misfit
+# at the toe of the curve.
+_WEIGHTS = {"poisson": 0.75, "stress_mpa": 1.25}
 _BEYOND_PRICE = 6.0  # error past a tolerance costs this much more than error within it
 
 
@@ -51,7 +54,9 @@ class Goal:
         return np.array(shares)
 
     def cost(self, curves: Mapping[str, Floats]) -> Floats:
-        """The sum of the shares, with a steep price on any that is out of tolerance."""
-        shares = self.shares(curves)
+        """The root mean square of the shares, with a steep price on any out of tolerance."""
+        shares = self.shares(curves).T
+        weights = np.array([_WEIGHTS[KINDS[key].quantity] for key in self.target.curves])
         beyond = _ROUNDED * np.logaddexp(0, (shares - _JUST_WITHIN) / _ROUNDED)
-        return (shares + _BEYOND_PRICE * beyond).mean(axis=0)
+        within = np.sqrt(np.mean((weights * shares) ** 2, axis=-1))
+        return within + _BEYOND_PRICE * np.mean(weights**2 * beyond, axis=-1)

@@ -99,7 +99,9 @@ def nearest_allowed(model: Model, point: Floats, sheet: Sheet) -> Floats | None:
         return point
     by_distance = known[np.linalg.norm(known - point, axis=1).argsort()]
     inside = next((other for other in by_distance if allows(family, other, sheet)), None)
-    for _ in range(0 if inside is None else 10):
+    if inside is None:
+        return None
+    for _ in range(10):
         middle = (inside + point) / 2
         inside, point = (middle, point) if allows(family, middle, sheet) else (inside, middle)
     return inside

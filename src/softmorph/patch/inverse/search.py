@@ -7,9 +7,15 @@ from pathlib import Path
 from typing import get_args
 
 from softmorph import materials
-from softmorph.errors import InputError, NoSolutionError, require_between, require_choice
+from softmorph.errors import (
+    InputError,
+    NoSolutionError,
+    require_between,
+    require_choice,
+    require_positive,
+)
 from softmorph.materials import Material
-from softmorph.patch.designs import Design, design_folders
+from softmorph.patch.designs import PRINT_TOLERANCE_MM, Design, design_folders
 from softmorph.patch.geometry import FAMILIES, Shape, family_named
 from softmorph.patch.inverse.goal import Goal
 from softmorph.patch.inverse.judgement import judge
@@ -17,6 +23,7 @@ from softmorph.patch.inverse.screening import size_conflict
 from softmorph.patch.inverse.selection import Method, Selection
 from softmorph.patch.inverse.trial import Bench
 from softmorph.patch.mechanics import Accuracy, Grips, Pull, fitted_for_pull, strain_band
+from softmorph.patch.organs import load_target
 from softmorph.patch.sheet import Sheet
 from softmorph.patch.surrogate import Course, Model
 from softmorph.patch.target import Target, Tolerance
@@ -44,7 +51,7 @@ class Search:
 
 
 def design(
-    target: Target,
+    target: Target | str | PathLike[str],
     material: Material | str,
     *,
     families: Sequence[str] = (),
@@ -53,6 +60,7 @@ def design(
     grips: Grips = "sliding",
     free_stiffness: bool = False,
     tolerance: Tolerance | None = None,
+    print_tolerance_mm: float = PRINT_TOLERANCE_MM,
     accuracy: Accuracy = "fine",
     method: Method = "auto",
     model: Model | None = None,
@@ -62,12 +70,15 @@ def design(
 ) -> Search:
     """Up to `count` distinct patches whose simulated curves come nearest to the target.
 
+    A target may be given as an organ's name or a table's path.
     All families are searched unless `families` or a `model` names some. With `free_stiffness`,
     each design's material is scaled to the modulus that it needs. The methods "network" and
     "genetic" verify their proposals as they are, with no polish.
     """
     require_choice("--method", method, get_args(Method))
     require_between("--count", count, 1, MOST_DESIGNS)
+    require_positive("--print-tolerance", print_tolerance_mm)
+    target = load_target(target)
     goal = Goal(target, tolerance or Tolerance(), sheet or Sheet(), free_stiffness)
     pull = Pull(tuple(target.levels.tolist()), goal.sheet.cells, grips, accuracy, target.loads[0])
     fitted = fitted_for_pull(materials.load(material), pull.strains[-1]).fixed()
@@ -93,6 +104,7 @@ def design(
             goal.sheet.thickness_mm,
             each.responses,
             judge(goal, each, selection.models.values()),
+            print_tolerance_mm,
         )
         for each in found
     ]

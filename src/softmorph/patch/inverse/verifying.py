@@ -12,6 +12,7 @@ from softmorph.patch.inverse.trial import STRAIN_SPARE, Bench, Trial
 from softmorph.patch.mechanics import Pull, Response
 
 _ROUGH_STEPS, _RADIUS = 5, 0.08
+_MESH_MATTERS = 0.15  # of a tolerance: a closer match is worth a step on the final mesh
 _BUCKLING_CELLS = 3  # enough for modes that span cells, and for those at the free edges
 _REFIT_SPARE = 1.25
 
@@ -77,5 +78,9 @@ def _polish_as_patch(bench: Bench, trial: Trial, pull: Pull, stage: Stage) -> Tr
     best = polish(bench, start, stage)
     if best.miss <= 1 and best.overstrain > 1 - STRAIN_SPARE / 2 and not stage.spare_material:
         spared = polish(bench, best, replace(stage, spare_material=True))
-        return spared if spared.reaches else best
-    return best
+        best = spared if spared.reaches else best
+    if rough == pull or best.miss > _MESH_MATTERS:
+        return best
+    start = bench.attempt(trial.family, best.point, pull)
+    final = replace(stage, pull=pull, steps=1, spare_material=best.overstrain <= 1)
+    return start and polish(bench, start, final)

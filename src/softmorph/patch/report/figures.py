@@ -8,27 +8,35 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from softmorph.arrays import Floats
 from softmorph.patch.mechanics import Curves, Response
-from softmorph.patch.target import Target
+from softmorph.patch.target import KINDS, Target
 from softmorph.reports import style
 
 _LINES = [(style.RESULT, "-"), (style.SECOND, "--")]
 _AROUND_TRIANGLE = [0, 3, 1, 4, 2, 5]
-_MOST_ELEMENTS = 150_000  # more than a picture can show
+_MOST_ELEMENTS = 250_000  # more than a picture can show
 
 
-def plot_curves(curves: Mapping[str, Curves], target: Target | None = None) -> Figure:
-    figure, panels = style.panels(2)
-    draw_curves(panels, curves, target)
+def plot_curves(
+    curves: Mapping[str, Curves], target: Target | None = None, load: str = "x"
+) -> Figure:
+    figure, panels = style.panels(1 if load == "biaxial" else 2)
+    draw_curves(panels, curves, target, load)
     return figure
 
 
 def draw_curves(
-    panels: Sequence[Axes], curves: Mapping[str, Curves], target: Target | None
+    panels: Sequence[Axes], curves: Mapping[str, Curves], target: Target | None, load: str = "x"
 ) -> None:
     labels = {"poisson": "Poisson's ratio", "stress_mpa": "Nominal stress (MPa)"}
-    for axes, (name, label) in zip(panels, labels.items(), strict=True):
-        if target is not None and (wanted := getattr(target, name)) is not None:
+    given: dict[str, Floats] = (
+        {KINDS[k].quantity: c for k, c in target.curves.items() if KINDS[k].load == load}
+        if target
+        else {}
+    )
+    for axes, (name, label) in zip(panels[::-1], reversed(labels.items()), strict=False):
+        if target and (wanted := given.get(name)) is not None:
             axes.plot(
                 100 * target.strain, wanted, "o", color=style.DATA[0], markersize=4, label="Target"
             )
@@ -38,9 +46,9 @@ def draw_curves(
                 100 * curve.strain, getattr(curve, name), dashes + marker, color=colour, label=title
             )
         axes.set(xlabel="Nominal strain (%)", ylabel=label)
-        axes.set_xlim(left=0)
+        axes.update_datalim([(0, 0)], updatey=False)
     if any(curves):
-        style.legend(panels[target is None or target.stress_mpa is not None])
+        style.legend(panels[0 if list(given) == ["poisson"] else -1])
 
 
 def plot_deformed(response: Response) -> Figure:

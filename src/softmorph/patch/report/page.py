@@ -1,17 +1,28 @@
 """The page that goes with a design."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from softmorph.materials import Material
+from softmorph.patch.mechanics import solve
 from softmorph.patch.report.figures import plot_curves, plot_deformed
+from softmorph.patch.report.variation import variation_section
+from softmorph.patch.variation import vary
 from softmorph.reports.page import Section, render
 
 if TYPE_CHECKING:
     from softmorph.patch.designs import Design
 
 _MOST_ROWS = 200
+_MOST_ELEMENTS = 100_000  # more are slow to draw, and too small to see
+_LOADS = {
+    "x": "tension along x",
+    "y": "tension along y",
+    "biaxial": "equibiaxial stretch",
+    "compression": "compression",
+}
 
 
 def render_report(design: "Design") -> str:
@@ -22,8 +33,9 @@ def render_report(design: "Design") -> str:
     cautions = [caution for caution in design.cautions if caution not in summary]
     sections = [
         Section("Design", facts=design.facts()),
-        _curves(design),
+        *(_curves(design, load) for load in design.responses),
         _deformed(design),
+        *([_variation(design)] if verdict else []),
         _material(design.material),
         _inputs(design),
     ]
@@ -32,32 +44,47 @@ def render_report(design: "Design") -> str:
     return render(title, " ".join([summary, *cautions]), good, sections)
 
 
-def _curves(design: "Design") -> Section:
-    pull, response = design.pull, design.response
-    curves = (
-        {f"{pull.cells} x {pull.cells} patch, {pull.grips} grips": response} if pull.cells else {}
-    )
-    curves["Periodic cell"] = design.cell_response
-    text = "Every line is a finite-element result. Poisson's ratio is read on the central cell."
-    if design.verdict:
-        text += " The verdict rests on the finite patch, as exported."
+def _curves(design: "Design", load: str) -> Section:
+    pull, response = design.pull, design.responses[load]
+    text = "Every line is a finite-element result."
+    if load == "compression":
+        curves = {f"{design.cells} x {design.cells} patch between plates": response}
+        text += " Poisson's ratio is read on the patch's bounding box."
+    elif load == "biaxial" or not pull.cells:
+        curves = {"Periodic cell": response}
+    else:
+        curves = {f"{pull.cells} x {pull.cells} patch, {pull.grips} grips": response}
+        curves["Periodic cell"] = design.periodic_response(load)
+        text += " Poisson's ratio is read on the central cell."
+        text += " The verdict rests on the finite patch, as exported." * bool(design.verdict)
     rows = np.column_stack([100 * response.strain, response.poisson, response.stress_mpa])
     rows = rows[:: len(rows) // _MOST_ROWS + 1]
     table = [
         ["Strain (%)", "Poisson's ratio", "Stress (MPa)"],
         *([f"{v:.4g}" for v in row] for row in rows),
     ]
-    figure = plot_curves(curves, design.verdict.target if design.verdict else None)
-    return Section("Curves", [text], figure, table=table)
+    figure = plot_curves(curves, design.verdict.target if design.verdict else None, load)
+    return Section(f"Curves in {_LOADS[load]}", [text], figure, table=table)
 
 
 def _deformed(design: "Design") -> Section:
-    least, most = design.response.local_strain
+    response = design.response
+    least, most = response.local_strain
     text = (
-        f"Pulled along x to {design.response.state[-1]:.1%}; the dotted frame is the size at rest. "
-        f"Averaged over one ligament width, the local strain runs from {least:.1%} to {most:.1%}."
+        f"At {response.state[-1]:.1%} strain; the dotted frame is the size at rest. Averaged "
+        f"over one ligament width, the local strain runs from {least:.1%} to {most:.1%}."
     )
-    return Section("Deformed shape", [text], plot_deformed(design.response))
+    elements = len(response.body.mesh.elements) * np.prod(response.specimen.copies)
+    if elements > _MOST_ELEMENTS and design.pull.accuracy != "draft":
+        coarse = solve(design.cell, design.material.model, replace(design.pull, accuracy="draft"))
+        if coarse.stopped_at is None and response.stopped_at is None:
+            response, text = coarse, f"{text} The picture is of a draft mesh."
+    return Section("Deformed shape", [text], plot_deformed(response))
+
+
+def _variation(design: "Design") -> Section:
+    variation = vary(design.cell, design.material, design.pull, design.print_tolerance_mm)
+    return variation_section(variation, design.response)
 
 
 def _material(material: Material) -> Section:
@@ -67,8 +94,13 @@ def _material(material: Material) -> Section:
 def _inputs(design: "Design") -> Section:
     pull = design.pull
     facts = {
-        "Load": f"uniaxial tension, {len(pull.strains)} strains up to {pull.strains[-1]:.1%}",
-        "Grips": pull.grips if pull.cells else "none (periodic cell)",
+        "Load": f"{', '.join(_LOADS[load] for load in design.responses)}; "
+        f"{len(pull.strains)} strains up to {pull.strains[-1]:.1%}",
+        "Grips": "plates that do not slip"
+        if pull.load == "compression"
+        else pull.grips
+        if pull.cells
+        else "none (periodic cell)",
         "Accuracy": f"{pull.accuracy} (plane stress, "
         f"{design.response.body.reduction.unknowns:,} unknowns)",
     }
