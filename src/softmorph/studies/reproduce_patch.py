@@ -1,0 +1,271 @@
+"""The patch paper's results: as published, by its recipe here, and by our default."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from softmorph import patch, runs
+from softmorph.arrays import Floats
+from softmorph.errors import NoSolutionError
+from softmorph.patch.geometry import Oval
+from softmorph.patch.surrogate import RecipeName, explain
+from softmorph.patch.surrogate.design_loss import DesignLoss
+from softmorph.patch.surrogate.explanation import CURVES, ranking
+from softmorph.patch.surrogate.paper import Paper, draw_from_box
+from softmorph.patch.surrogate.samples import Samples
+from softmorph.studies import reproduce_patch_published as published
+from softmorph.studies.reproduce_patch_rows import (
+    MATERIAL,
+    PREDICTED,
+    Column,
+    Row,
+    Value,
+    rescaled,
+    score_design,
+    score_proposal,
+    side_by_side,
+    target_of,
+)
+
+_FRESH = 200
+_SYMBOLS = {"wavelength": "lambda", "ligament": "t", "amplitude": "A"}
+_OVAL_PITCH_MM, _OVAL_DRAWS = 10.0, 100
+
+
+@dataclass(frozen=True)
+class PatchReproduction:
+    seed: int = 0
+    jobs: int | None = None
+    cache: bool = True
+
+    def run(self) -> list[Row]:
+        parts = {
+            "Scoring the forward networks": self.accuracy,
+            "Ranking the variables": self.rankings,
+            "Table 1": self.table_1,
+            "Table 2": self.table_2,
+            "Timing the genetic algorithm": self.populations,
+            "The oval-void test": self.oval_voids,
+        }
+        rows: list[Row] = []
+        for description, part in parts.items():
+            with runs.stage(description):
+                rows += part()
+        return rows
+
+    @cached_property
+    def paper(self) -> patch.Model:
+        return self._learn("paper")
+
+    @cached_property
+    def default(self) -> patch.Model:
+        return self._learn("default")
+
+    def accuracy(self) -> Iterator[Row]:
+        def r2(scores: dict[str, float]) -> Column:
+            return {"R2, Poisson": scores["r2_poisson"], "R2, stress": scores["r2_stress"]}
+
+        printed = r2({"r2_poisson": published.R2_POISSON, "r2_stress": published.R2_STRESS})
+        yield from side_by_side(
+            "Forward networks, on designs held out",
+            printed,
+            r2(self.paper.test),
+            r2(self.default.test),
+        )
+        lengths = draw_from_box(3 * _FRESH, self.seed + 1)[:_FRESH]
+        shapes = [patch.Sinusoid(*row) for row in lengths.tolist()]
+        results = zip(shapes, patch.sweep(shapes, MATERIAL, jobs=self.jobs), strict=True)
+        solved = {shape: curves for shape, curves in results if isinstance(curves, patch.Curves)}
+        both = np.array([(curves.poisson, curves.stress_mpa) for curves in solved.values()])
+        fresh, columns = Samples(list(solved), *both.swapaxes(0, 1)), []
+        for model in (self.paper, self.default):
+            scores = fresh.score(*model.method.predict(model.networks, fresh.shapes))
+            columns.append(
+                {**r2(scores), "stress error (%)": 100 * scores["relative_error_stress"]}
+            )
+        yield from side_by_side(f"Forward networks, on {len(solved)} fresh designs", {}, *columns)
+
+    def rankings(self) -> Iterator[Row]:
+        explanations = [explain(model, self.seed) for model in (self.paper, self.default)]
+        for curve, label in CURVES.items():
+            for name, measure in (("SHAP", "shap"), ("sensitivity", "sensitivity")):
+                paper, default = (
+                    " > ".join(_SYMBOLS[name] for name in ranking(getattr(each, measure)[curve]))
+                    for each in explanations
+                )
+                yield Row(
+                    "Variable rankings",
+                    f"{label}, {name}",
+                    published.RANKINGS[curve],
+                    paper,
+                    default,
+                )
+
+    def table_1(self) -> Iterator[Row]:
+        listed = zip(published.TABLE_1_NETWORK, published.TABLE_1_GENETIC, strict=True)
+        for true, (by_network, by_genes) in zip(published.TRUE_DESIGNS, listed, strict=True):
+            target, title = target_of(patch.Sinusoid(*true)), f"Table 1, {_named(true)}"
+            proposal = self._paper_method.lengths_for(self.paper.networks, target)
+            yield from side_by_side(
+                f"{title}: design network",
+                _printed(by_network, true),
+                _proposed(self.paper, proposal, target, true),
+                _designed(self._design(target, "sinusoid")[0], true),
+            )
+            yield from side_by_side(
+                f"{title}: genetic algorithm",
+                _printed(by_genes, true),
+                *(self._bred(model, target, true)[0] for model in (self.paper, self.default)),
+            )
+
+    def table_2(self) -> Iterator[Row]:
+        true, count = published.TABLE_2_DESIGN, len(published.TABLE_2_NETWORK)
+        target = target_of(patch.Sinusoid(*true))
+        proposals = self._paper_method.design(
+            self.paper.networks, target, count, DesignLoss(), self.seed
+        )
+        by_network = [_proposed(self.paper, lengths, target, true) for lengths in proposals]
+        methods = {
+            "design network": (
+                published.TABLE_2_NETWORK,
+                sorted(by_network, key=lambda column: float(column[PREDICTED[0]] or 0)),
+                [_designed(design, true) for design in self._design(target, "sinusoid", count)],
+            ),
+            "genetic algorithm": (
+                published.TABLE_2_GENETIC,
+                self._bred(self.paper, target, true, count),
+                self._bred(self.default, target, true, count),
+            ),
+        }
+        for method, (listed, *found) in methods.items():
+            for place, printed in enumerate(listed):
+                yield from side_by_side(
+                    f"Table 2, {_named(true)}: {method}, design {place + 1}",
+                    _printed(printed, true),
+                    *(column[place] if place < len(column) else {} for column in found),
+                )
+
+    def populations(self) -> Iterator[Row]:
+        targets = [target_of(patch.Sinusoid(*true)) for true in published.TRUE_DESIGNS]
+        means = np.mean(published.TABLE_1_GENETIC, axis=0)[2:].tolist()
+        printed: dict[int, list[Value]] = {100: means, 1000: ["as the network"] * 2}
+        for population, errors in printed.items():
+            columns = []
+            for model in (self.paper, self.default):
+                each = [self._timed(model, target, population) for target in targets]
+                columns.append({name: _mean([run[name] for run in each]) for name in each[0]})
+            yield from side_by_side(
+                f"Genetic algorithm, population {population:,}: mean of Table 1's targets",
+                dict(zip(PREDICTED, errors, strict=True)),
+                *columns,
+            )
+
+    def oval_voids(self) -> Iterator[Row]:
+        oval = self._random_oval()
+        both = target_of(oval)
+        title = f"Oval voids, {_named(tuple(oval.parameters.values()))}"
+        cases: list[tuple[str, patch.Target, DesignLoss, Column]] = [
+            (
+                "Poisson's ratio alone",
+                patch.Target(both.strain, poisson=both.poisson),
+                DesignLoss(beta=0),
+                {PREDICTED[0]: published.OVAL_MAE_POISSON},
+            ),
+            (
+                "stress alone",
+                patch.Target(both.strain, stress_mpa=both.stress_mpa),
+                DesignLoss(alpha=0),
+                {PREDICTED[1]: published.OVAL_MAE_STRESS_KPA},
+            ),
+            ("both", both, DesignLoss(), dict.fromkeys(PREDICTED, "fails")),
+        ]
+        yield Row(title, "peak stress (kPa)", None, 1000 * both.peak_mpa, 1000 * both.peak_mpa)
+        for name, target, loss, printed in cases:
+            lengths = self._paper_method.design(self.paper.networks, both, 1, loss, self.seed)[0]
+            yield from side_by_side(
+                f"Oval voids by a sinusoid: {name}",
+                printed,
+                score_proposal(self.paper, lengths, target),
+                score_design(self._design(target, "sinusoid")[0]),
+            )
+        freeform = score_design(self._design(both, "freeform")[0])
+        yield from side_by_side("Oval voids by a freeform cell: both", {}, {}, freeform)
+
+    @property
+    def _paper_method(self) -> Paper:
+        assert isinstance(self.paper.method, Paper)
+        return self.paper.method
+
+    def _learn(self, recipe: RecipeName) -> patch.Model:
+        return patch.learn(
+            MATERIAL, recipe=recipe, seed=self.seed, jobs=self.jobs, cache=self.cache
+        )
+
+    def _design(self, target: patch.Target, family: str, count: int = 1) -> list[patch.Design]:
+        return patch.design(
+            target,
+            MATERIAL,
+            families=[family],
+            count=count,
+            model=self.default if family == self.default.family else None,
+            seed=self.seed,
+            jobs=self.jobs,
+            cache=self.cache,
+        ).designs
+
+    def _random_oval(self) -> Oval:
+        """The first whose curves each lie among the sinusoids', as the paper's did. Beyond
+        them, a miss would say nothing about matching both curves at once."""
+        shapes = [self.paper.method.shape_of(row) for row in np.array(self.paper.lengths)]
+        known = np.hstack(self.default.method.predict(self.default.networks, shapes))
+        for point in Oval.feasible_points(_OVAL_DRAWS, self.seed):
+            oval = Oval.at(point, _OVAL_PITCH_MM)
+            with contextlib.suppress(NoSolutionError):
+                curves = patch.simulate(oval, MATERIAL)
+                both = np.concatenate([curves.poisson, curves.stress_mpa])
+                if (known.min(axis=0) <= both).all() and (both <= known.max(axis=0)).all():
+                    return oval
+        raise NoSolutionError("No oval drawn has curves among the sinusoids'. Try another --seed.")
+
+    def _bred(
+        self, model: patch.Model, target: patch.Target, true: tuple[float, ...], count: int = 1
+    ) -> list[Column]:
+        """The best distinct members of the last generation."""
+        last = model.evolve_lengths(target, seed=self.seed)
+        firsts = np.sort(np.unique(last, axis=0, return_index=True)[1])
+        return [_proposed(model, lengths, target, true) for lengths in last[firsts[:count]]]
+
+    def _timed(self, model: patch.Model, target: patch.Target, population: int) -> Column:
+        started = time.perf_counter()
+        best = model.evolve_lengths(target, population, self.seed)[0]
+        seconds = time.perf_counter() - started
+        return {**score_proposal(model, best, target), "time (s)": seconds}
+
+
+def _named(lengths: tuple[float, ...]) -> str:
+    return f"({', '.join(f'{length:.3g}' for length in lengths)}) mm"
+
+
+def _printed(listed: published.Listed, true: tuple[float, ...]) -> Column:
+    errors = zip(PREDICTED, (listed.mae_poisson, listed.mae_stress_kpa), strict=True)
+    return {**rescaled([true[0], listed.ligament, listed.amplitude], true[0]), **dict(errors)}
+
+
+def _proposed(
+    model: patch.Model, lengths: Floats, target: patch.Target, true: tuple[float, ...]
+) -> Column:
+    return {**rescaled(lengths, true[0]), **score_proposal(model, lengths, target)}
+
+
+def _designed(design: patch.Design, true: tuple[float, ...]) -> Column:
+    return {**rescaled(list(design.shape.parameters.values()), true[0]), **score_design(design)}
+
+
+def _mean(values: list[Value]) -> Value:
+    """The mean, or the reason why one of the values is missing."""
+    numbers = [value for value in values if isinstance(value, float)]
+    return next((v for v in values if isinstance(v, str)), None) or float(np.mean(numbers))
