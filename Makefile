@@ -21,6 +21,7 @@ bench: $(READY)-bench
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.solver_accuracy
 	$(BIN)/python -m benchmarks.design_accuracy
+	$(BIN)/python -m benchmarks.hard_targets
 
 # Pin the newest versions that pyproject.toml allows.
 constraints:

@@ -12,7 +12,8 @@ from softmorph.patch.surrogate.paper import draw_from_box
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = json.loads((ROOT / "tests/fixtures/patch_reference.json").read_text())["designs"]
-ANSYS_TABLE = ROOT.parent / "shared/data/patch/ansys_145_designs.csv"
+SHARED_DATA = ROOT.parent / "shared/data"
+ANSYS_TABLE = SHARED_DATA / "patch/ansys_145_designs.csv"
 RUBBER = "neo-hookean:mu=1"
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.common import ANSYS_TABLE, print_table, random_shapes
 from softmorph import patch
-from softmorph.patch.surrogate.recipe import Samples
+from softmorph.patch.surrogate.samples import Samples
 
 SEEDS = (0, 1, 2)
 
@@ -34,7 +34,7 @@ def surrogates() -> Iterator[list[object]]:
 def known_targets() -> Iterator[list[object]]:
     sheet = patch.Sheet()
     printable = [
-        s for s in random_shapes(100, seed=11) if min(sheet.margins(s.features).values()) > 0
+        s for s in random_shapes(100, seed=11) if min(sheet.margins(s.features).values()) > 0.01
     ]
     responses = patch.sweep(printable[:20], "silk", cells=5, accuracy="fine")
     targets = [patch.Target(r.strain, r.poisson, r.stress_mpa) for r in responses]

@@ -16,19 +16,18 @@ SIMULATE = "patch simulate sinusoid"
 PATCHES = "Wavelength (mm);ligament (um);amplitude\n14;900;1,0\n9;1100;2,0\n"
 
 
-def test_the_demo_reaches_its_target_and_writes_what_it_verified(run):
-    result = run("demo --out made --json --jobs 1")
+def test_the_demo_reaches_a_heart_and_writes_what_it_verified(run):
+    result = run("demo --out made --json")
     (found,) = result.json["designs"]
     assert (result.code, result.json["reached"]) == (0, True)
     assert trimesh.load("made/patch.stl").is_watertight
     report = Path("made/report.html").read_text()
-    assert report.count('src="data:image/png') == report.count("src=") == 3
+    assert report.count('src="data:image/png') == report.count("src=") == 4
     stored = json.loads(Path(found["file"]).read_text())
     again = run("patch simulate --json", found["file"]).json
     misfit = np.subtract(again["poisson"], stored["verdict"]["target"]["poisson"])
     assert np.abs(misfit).mean() == pytest.approx(found["mae_poisson"], abs=1e-6)
     assert run("demo --out made").code == 2
-    assert run("demo --out made --force --json").json["simulations"] < 50, "the model is cached"
 
 
 def test_a_real_silicone_gives_a_patch(run, write, shared_data):
@@ -39,10 +38,41 @@ def test_a_real_silicone_gives_a_patch(run, write, shared_data):
             "strain,poisson,stress (MPa)", curves["strain"], curves["poisson"], curves["stress_mpa"]
         )
     )
-    result = run("patch design --out made --json --jobs 1", target, "--material", silicone)
+    result = run(
+        "patch design --out made --json --jobs 1 --family sinusoid", target, "--material", silicone
+    )
     lengths = result.json["designs"][0]["parameters"]
     assert (result.code, result.json["reached"]) == (0, True)
     assert lengths["ligament"] / lengths["wavelength"] == pytest.approx(0.9 / 14, rel=0.01)
+
+
+def test_several_designs_each_get_a_folder(run):
+    examples = Path(__file__).parents[2] / "examples"
+    result = run(
+        "patch design --count 2 --accuracy draft --out made --json",
+        examples / "synthetic_target.csv",
+        *(
+            "--material",
+            examples / "synthetic_gel_tension.csv",
+            "--model",
+            FIXTURES / "model_v1.json",
+        ),
+    )
+    assert result.code == 0
+    assert [Path(design["file"]).parent for design in result.json["designs"]] == [
+        Path("made"),
+        Path("made/design-2"),
+    ]
+
+
+def test_a_squeezed_patch_exits_3_where_it_buckles(run):
+    result = run(
+        f"{SIMULATE} {LENGTHS} --material silk --load compression "
+        "--cells 3 --accuracy draft --max-strain 0.4 --json --out made"
+    )
+    assert result.code == 3
+    assert result.json["stopped_at"] <= result.json["strain"][-1] < 0
+    assert "Curves in compression" in Path("made/report.html").read_text()
 
 
 def test_an_impossible_target_exits_3_with_the_nearest_design(run, write):

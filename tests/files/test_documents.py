@@ -23,9 +23,9 @@ def test_a_stored_file_opens_whole(name, kind, tmp_path):
 def test_stored_files_still_mean_what_they_meant():
     stored = SavedDesign.read(FIXTURES / "design_v1.json").response
     design = patch.Design.read(FIXTURES / "design_v1.json")
-    assert design.response.stress_mpa == pytest.approx(stored.stress_mpa, rel=2e-3)
+    assert design.response.stress_mpa == pytest.approx(stored["stress_mpa"], rel=2e-3)
     predicted = patch.Model.read(FIXTURES / "model_v1.json").predict(design.shape)
-    assert predicted.poisson[1::2] == pytest.approx(stored.poisson, abs=3e-3)
+    assert predicted.poisson[1::2] == pytest.approx(stored["poisson"], abs=3e-3)
 
 
 @each_format

@@ -4,10 +4,13 @@ from support import SHAPE, can_be_made, random_shapes, read_ansys
 
 from softmorph import materials, patch
 from softmorph.errors import InputError
-from softmorph.patch.organs import ORGANS
+from softmorph.patch.inverse.goal import Goal
+from softmorph.patch.inverse.trial import Bench
+from softmorph.patch.inverse.verifying import verify
 
 pytestmark = pytest.mark.xdist_group("silk model")
 
+HONEYCOMB = patch.Reentrant(10, 11, 0.6, 1.8)
 PRINTABLE = [shape for shape in random_shapes(20, seed=31) if can_be_made(shape, patch.Sheet())]
 
 
@@ -34,7 +37,7 @@ def test_an_unseen_patch_is_found_again(shape):
     assert np.abs(check.stress_mpa - target.stress_mpa).mean() <= 0.003 * target.peak_mpa
 
 
-@pytest.mark.parametrize("shape", [SHAPE, patch.Oval(5, 0.7, 1.5), patch.Reentrant(10, 11, 0.6, 1.8)], ids=str)
+@pytest.mark.parametrize("shape", [SHAPE, patch.Oval(5, 0.7, 1.5), HONEYCOMB], ids=str)
 def test_the_search_over_all_families_finds_the_one_that_made_the_target(shape):
     best = patch.design(target_of(shape, accuracy="normal"), "silk", accuracy="normal", jobs=1).best
     assert best.verdict.reached
@@ -73,13 +76,37 @@ def test_one_curve_on_an_odd_grid_is_enough(curve):
     assert list(verdict.mean_errors) == [curve]
 
 
-def test_both_directions_and_equibiaxial_stress_pin_down_a_honeycomb():
-    shape = patch.Reentrant(10, 11, 0.6, 1.8)
-    x, y, both = (patch.simulate(shape, "silk", cells=5, max_strain=0.06, steps=6, load=load) for load in ("x", "y", "biaxial"))
-    target = patch.Target(x.strain, x.poisson, poisson_y=y.poisson, stress_y_mpa=y.stress_mpa, stress_biaxial_mpa=both.stress_mpa)
+def pulls(shape, *loads):
+    return (
+        patch.simulate(shape, "silk", cells=5, max_strain=0.06, steps=6, load=load)
+        for load in loads
+    )
+
+
+def test_both_directions_pin_down_a_honeycomb():
+    x, y = pulls(HONEYCOMB, "x", "y")
+    target = patch.Target(x.strain, x.poisson, poisson_y=y.poisson, stress_y_mpa=y.stress_mpa)
     best = patch.design(target, "silk", families=["reentrant"], accuracy="normal", jobs=1).best
-    assert best.shape.point == pytest.approx(shape.point, abs=0.02)
-    assert best.report().count("<h2>Curves in") == 3
+    assert best.shape.point == pytest.approx(HONEYCOMB.point, abs=0.02)
+    assert best.report().count("<h2>Curves in") == 2
+
+
+def test_equibiaxial_stress_alone_is_a_target():
+    (both,) = pulls(SHAPE, "biaxial")
+    target = patch.Target(both.strain, stress_biaxial_mpa=both.stress_mpa)
+    best = design_sinusoid(target, accuracy="normal").best
+    assert ratios(best.shape) == pytest.approx(ratios(SHAPE), rel=0.03)
+    assert "Curves in equibiaxial stretch" in best.report()
+
+
+def test_a_perfect_match_that_buckles_out_of_symmetry_is_rejected():
+    (both,) = pulls(HONEYCOMB, "biaxial")
+    target = patch.Target(both.strain, stress_biaxial_mpa=both.stress_mpa)
+    bench = Bench(Goal(target, patch.Tolerance(), patch.Sheet()), materials.load("silk"))
+    pull = patch.Pull(tuple(both.strain), cells=5)
+    trial = bench.attempt(patch.Reentrant, HONEYCOMB.point, pull)
+    assert trial.reaches
+    assert verify(bench, trial, pull, None) is None
 
 
 def test_free_stiffness_reports_the_modulus_that_the_target_was_made_with(tmp_path):
@@ -98,8 +125,12 @@ def test_the_verdict_is_for_the_patch_with_its_grips():
     assert np.abs(best.periodic_response("x").poisson - target.poisson).mean() > 0.005
 
 
-@pytest.mark.parametrize("sheet", [patch.Sheet(), patch.Sheet(7, 0.5, 60, 0.3), patch.Sheet(3, 3, 150, 2)], ids=str)
-@pytest.mark.parametrize("shape", [patch.Sinusoid(21, 0.25, 1.5), patch.Sinusoid(10, 1.6, 1.65)], ids=str)
+@pytest.mark.parametrize(
+    "sheet", [patch.Sheet(), patch.Sheet(7, 0.5, 60, 0.3), patch.Sheet(3, 3, 150, 2)], ids=str
+)
+@pytest.mark.parametrize(
+    "shape", [patch.Sinusoid(21, 0.25, 1.5), patch.Sinusoid(10, 1.6, 1.65)], ids=str
+)
 def test_sizes_are_respected_even_where_the_target_breaks_them(sheet, shape):
     best = design_sinusoid(target_of(shape, accuracy="draft"), sheet=sheet, accuracy="draft").best
     features = best.shape.features
@@ -136,7 +167,10 @@ def test_a_target_too_stiff_names_the_cause():
     assert "stiffer material" in search.best.verdict.summary
 
 
-@pytest.mark.parametrize(("organ", "file"), zip(ORGANS, ["human_heart", "human_bladder", "rat_stomach"], strict=True))
+@pytest.mark.parametrize(
+    ("organ", "file"),
+    [("heart", "human_heart"), ("bladder", "human_bladder"), ("stomach", "rat_stomach")],
+)
 def test_the_organ_presets_follow_their_sources(organ, file, shared_data):
     source = patch.Target.read(shared_data / f"organs/{file}.csv")
     errors = source.mean_errors(patch.load_target(organ).curves)

@@ -77,7 +77,9 @@ def test_a_slender_honeycomb_has_the_poissons_ratio_of_its_hinged_struts():
     # Struts that only turn: dx = -overlap's change, dy = the rise of a rigid strut.
     width, height, overlap = 10, 8, 2
     kinematic = -(overlap / (height / 2)) * (width / 2) / (height / 2)
-    response = patch.simulate(patch.Reentrant(width, height, 0.05, overlap), RUBBER, max_strain=1e-3)
+    response = patch.simulate(
+        patch.Reentrant(width, height, 0.05, overlap), RUBBER, max_strain=1e-3
+    )
     assert response.poisson[0] == pytest.approx(kinematic, rel=0.01)
 
 

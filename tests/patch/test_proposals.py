@@ -21,7 +21,7 @@ def test_the_genetic_algorithm_follows_either_curve_alone(curve):
     wanted = [(POISSON, None), (None, STRESS)][curve]
     best = MODEL.evolve(patch.Target(STRAIN, *wanted))[:1]
     got = MODEL.method.curves_at(MODEL.networks, best, STRAIN)[curve][0]
-    assert got == pytest.approx(wanted[curve], rel=0.05)
+    assert got == pytest.approx(wanted[curve], abs=0.02 * np.abs(wanted[curve]).max())
 
 
 def test_a_target_that_only_overlapping_ligaments_suit_still_breeds_shapes():

@@ -29,6 +29,22 @@ def test_every_spelling_gives_the_same_target(write, form, encoding):
     assert_read(write(FORMS[form], encoding=encoding))
 
 
+def test_headings_name_the_load(write):
+    header = "strain,poisson_x,nu_yx,Stress y (kPa),Equibiaxial stress (MPa)"
+    curves = patch.Target.read(write(f"{header}\n0.1,-0.5,-0.4,3,2\n")).curves
+    assert curves == {
+        "poisson": -0.5,
+        "poisson_y": -0.4,
+        "stress_y_mpa": 0.003,
+        "stress_biaxial_mpa": 2,
+    }
+
+
+def test_a_curve_is_not_dropped_for_a_word_within_its_heading(write):
+    target = patch.Target.read(write("strain,device poisson,stress setpoint (MPa)\n0.1,-0.5,2\n"))
+    assert list(target.curves) == ["poisson", "stress_mpa"]
+
+
 def test_a_windows_code_page(write):
     assert_read(write(FORMS["german"], encoding="cp1252"))
 

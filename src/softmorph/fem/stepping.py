@@ -105,7 +105,10 @@ def _settle(body: Body, state: Floats, gauges: Floats, tolerance: float) -> Equi
         state = state + change
         # The correction against the displacement, both in the energy norm: free of units.
         # What is left after a correction this small is of the order of its square.
-        if abs(change @ linear.forces) <= (2 * tolerance) ** 2 * linear.energy:
+        # A slender part beside a stout one stores next to nothing, so its motion is tested too.
+        small = (2 * tolerance) ** 2
+        settled = abs(change @ linear.forces) <= small * linear.energy
+        if settled and change @ change <= small / 16 * (state[:-1] @ state[:-1]):
             return _record(body, state, linear, change, gauges) if stable else None
     return None
 

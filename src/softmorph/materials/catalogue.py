@@ -34,7 +34,9 @@ def describe(law: Any) -> tuple[str, Parameters]:
 def scale(parameters: Parameters, factor: float) -> Parameters:
     """The parameters of the same law with every stress multiplied by `factor`."""
     return {
-        name: value if re.search("alpha|poisson|strain", name) else (factor * np.array(value)).tolist()
+        name: value
+        if re.search("alpha|poisson|strain", name)
+        else (factor * np.array(value)).tolist()
         for name, value in parameters.items()
     }
 

@@ -27,7 +27,10 @@ def plot_fit(material: "Material") -> Figure:
     for axes, whole in zip(panels, (False, True), strict=False):
         _plot_tests(axes, material, (-np.inf, np.inf) if whole else (low, high))
         axes.plot(
-            100 * strain, uniaxial_stress(material.model, strain) / material.stiffness_factor, color=style.RESULT, label=label
+            100 * strain,
+            uniaxial_stress(material.model, strain) / material.stiffness_factor,
+            color=style.RESULT,
+            label=label,
         )
         axes.set(xlabel="Nominal strain (%)", ylabel="Nominal stress (MPa)")
         if further:

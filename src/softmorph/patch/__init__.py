@@ -19,7 +19,7 @@ from softmorph.patch.listing import read_shapes
 from softmorph.patch.mechanics import Curves, Pull, Response, SolverStoppedError, simulate, sweep
 from softmorph.patch.organs import load_target
 from softmorph.patch.sheet import Sheet
-from softmorph.patch.surrogate import Model, learn
+from softmorph.patch.surrogate import Model, ResultsTable, explain, learn
 from softmorph.patch.target import Target, Tolerance
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "Pull",
     "Reentrant",
     "Response",
+    "ResultsTable",
     "Search",
     "Shape",
     "Sheet",
@@ -44,6 +45,7 @@ __all__ = [
     "add_family",
     "compare",
     "design",
+    "explain",
     "learn",
     "load_target",
     "read_dxf",

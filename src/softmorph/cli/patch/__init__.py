@@ -12,5 +12,6 @@ for command in (
     comparing.compare,
     learning.learn,
     learning.predict,
+    learning.explain,
 ):
     app.command(command)

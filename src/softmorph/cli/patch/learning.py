@@ -7,7 +7,7 @@ from softmorph.cli.options import DEFAULT_COMPUTING, Computing
 from softmorph.cli.output import DEFAULT_OUTPUT, DONE, Output, aligned, warn, wrote
 from softmorph.cli.patch.showing import show_rows
 from softmorph.errors import InputError
-from softmorph.files.storage import require_writable
+from softmorph.files.storage import require_not_input, require_writable
 
 _MOST_WARNINGS = 5
 
@@ -49,6 +49,7 @@ def learn(
     """
     from softmorph.patch import surrogate
 
+    require_not_input(out, [Path(source) for source in (table, material) if source])
     require_writable(out, force=output.force)
     if table is not None:
         if samples is not None:
@@ -99,6 +100,8 @@ def predict(
     """
     from softmorph import patch
 
+    if out:
+        require_not_input(out, [model, patches])
     trained = patch.Model.read(model)
     shapes = patch.read_shapes(patches, trained.family)
     return show_rows(shapes, trained.predict_all(shapes), "Predicted", out, output)

@@ -15,7 +15,7 @@ from softmorph.cli.output import DEFAULT_OUTPUT, DONE, NO_SOLUTION, Output, warn
 from softmorph.cli.patch.showing import curve_lines, show_rows
 from softmorph.errors import InputError
 from softmorph.files.numerals import parse_assignments
-from softmorph.files.storage import require_writable
+from softmorph.files.storage import require_not_input, require_writable
 
 
 def simulate(
@@ -110,6 +110,7 @@ def sweep(
     from softmorph import patch
 
     if out:
+        require_not_input(out, [patches, Path(material)])
         require_writable(out, force=output.force)
     shapes = patch.read_shapes(patches, family)
     given = {name: value for name, value in asdict(loading).items() if value is not None}

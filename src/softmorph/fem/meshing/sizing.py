@@ -11,7 +11,8 @@ from softmorph.fem.meshing.boundary import ON_EDGE, Ring
 _PROBE_SPACING = 0.08  # of the box
 _PROBE_TURN = 0.15  # radians
 _FINEST_WALL = 0.005  # of the mean size along the walls
-_HINGE_GROWTH = 0.55  # of the usual growth
+# A wall curved more tightly than this many widths concentrates stress, so sizes grow slower there.
+_HINGE_RADIUS, _HINGE_GROWTH = 2.5, 0.55
 _WIDTH_GROWTH = 0.5  # how fast a ligament's width stops mattering with distance
 
 
@@ -59,7 +60,7 @@ def _sources(
             widths[count] = min(_width(starts, ends, chord, box), side)
             sources[0, count], sources[1, count], sources[3, count] = x, y, growth
             sources[2, count] = min(along * widths[count], turn * radii[chord])
-            if radii[chord] < widths[count]:  # a tight curve concentrates stress, as at a hinge
+            if radii[chord] < _HINGE_RADIUS * widths[count]:
                 sources[3, count] *= _HINGE_GROWTH
             count, total = count + 1, total + widths[count]
     for wall in range(first_wall, count):

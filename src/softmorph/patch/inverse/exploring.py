@@ -1,5 +1,6 @@
 """Search one family on the periodic cell: screen with its surrogate, then race the best starts."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -7,16 +8,19 @@ import numpy as np
 
 from softmorph import runs
 from softmorph.arrays import Floats
+from softmorph.materials import Material
 from softmorph.patch.geometry import Shape
+from softmorph.patch.inverse.goal import Goal
 from softmorph.patch.inverse.polish import DISTINCT, Stage, polish
 from softmorph.patch.inverse.trial import Bench, Trial
 from softmorph.patch.mechanics import Pull
 
-MANY_RATIOS = 5  # a family with more has many local minima, and is slow to search
+_FEW_RATIOS = 5
 
 # How many trials stay in each round of a race, and how many steps each then takes.
 _SHORT_RACE = ((3, 3), (1, 6))
 _LONG_RACE = ((24, 3), (10, 5), (5, 8), (2, 12))
+_LAST_LAP = ((4, 8), (1, 12))
 _CLOSE_ENOUGH = 0.2  # of the tolerances: a draft mesh can tell no closer
 _FIRST_RADIUS = 0.15
 
@@ -25,16 +29,35 @@ def explore(
     bench: Bench, family: type[Shape], starts: Floats, stage: Stage, jobs: int | None
 ) -> list[Trial]:
     """Distinct local optima near the best of `starts`, best first."""
-    rounds = _LONG_RACE if len(family.RATIOS) > MANY_RATIOS else _SHORT_RACE
-    trials = _in_parallel(
-        bench, [partial(_attempt, family, start, stage.pull) for start in starts], jobs
-    )
+    attempts = [partial(_attempt, family, start, stage.pull) for start in starts]
+    trials = _in_parallel(bench, attempts, jobs)
+    bench.too_fine += [trial for trial in trials if not trial.can_be_made]
+    trials = _race(bench, trials, stage, _LONG_RACE if is_large(family) else _SHORT_RACE, jobs)
+    if stage.spare_material and trials and not trials[0].reaches and trials[0].overstrain > 0.9:
+        # If the material's range is all that stands in the way, the user should see that.
+        unsparing = _race(bench, trials, replace(stage, spare_material=False), _LAST_LAP, jobs)
+        return [trial for trial in unsparing[:1] if trial.miss <= 1] + trials
+    return trials
+
+
+def is_large(family: type[Shape]) -> bool:
+    """Whether a family has so many ratios that it has many local optima, and is slow to search."""
+    return len(family.RATIOS) > _FEW_RATIOS
+
+
+def _race(
+    bench: Bench,
+    trials: list[Trial],
+    stage: Stage,
+    rounds: Sequence[tuple[int, int]],
+    jobs: int | None,
+) -> list[Trial]:
     for kept, steps in rounds:
         trials = _distinct(sorted(trials, key=lambda trial: _promise(stage, trial)))
         if trials and trials[0].reaches and trials[0].miss < _CLOSE_ENOUGH and not stage.avoid:
             break
         tasks = [partial(_polish, trial, replace(stage, steps=steps)) for trial in trials[:kept]]
-        label = f"Polishing the best {len(tasks)}" if rounds is _LONG_RACE else ""
+        label = "" if rounds is _SHORT_RACE else f"Polishing the best {len(tasks)}"
         trials[:kept] = _in_parallel(bench, tasks, jobs, label)
     return _distinct(sorted(trials, key=stage.merit))[: rounds[0][0]]
 
@@ -59,13 +82,13 @@ def _distinct(trials: list[Trial]) -> list[Trial]:
 def _in_parallel(
     bench: Bench, tasks: list[partial], jobs: int | None, description: str = ""
 ) -> list[Trial]:
-    results = runs.evaluate_all(partial(_run, bench), tasks, jobs, description)
+    results = runs.evaluate_all(partial(_run, bench.goal, bench.material), tasks, jobs, description)
     bench.simulations += sum(simulations for _, simulations in results)
     return [trial for trial, _ in results if trial]
 
 
-def _run(bench: Bench, task: partial) -> tuple[Trial | None, int]:
-    own = replace(bench, simulations=0)
+def _run(goal: Goal, material: Material, task: partial) -> tuple[Trial | None, int]:
+    own = Bench(goal, material)
     return task(own), own.simulations
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from softmorph.patch.inverse.goal import Goal
 from softmorph.patch.inverse.screening import predict
+from softmorph.patch.inverse.trial import Bench
 from softmorph.patch.inverse.verifying import Verified
 from softmorph.patch.surrogate import Model
 from softmorph.patch.target import KINDS
@@ -15,7 +16,8 @@ _AT_LIMIT = 0.02
 _MOST_RATIOS_NAMED = 2
 
 
-def judge(goal: Goal, found: Verified, models: Iterable[Model]) -> Verdict:
+def judge(bench: Bench, found: Verified, models: Iterable[Model]) -> Verdict:
+    goal = bench.goal
     target, limits = goal.target, []
     curves = {
         key: getattr(found.responses[KINDS[key].load], KINDS[key].quantity) for key in target.curves
@@ -26,7 +28,9 @@ def judge(goal: Goal, found: Verified, models: Iterable[Model]) -> Verdict:
             words = in_words(target, key, error), in_words(target, key, allowed).split()[0]
             limits.append("The mean error is {}, over {}.".format(*words))
     if limits:
-        causes = _out_of_range(goal, found, models) + _at_limits(goal, found)
+        causes = (
+            _out_of_range(goal, found, models) + _at_limits(goal, found) + _ruled_out(bench, found)
+        )
         limits += causes or ["No shape was found with curves of this form."]
     for response in found.responses.values():
         if found.material.overstrain(*response.local_strain) > 1:
@@ -60,6 +64,16 @@ def _out_of_range(goal: Goal, found: Verified, models: Iterable[Model]) -> list[
         if target.poisson is not None:
             causes.append("--free-stiffness finds the modulus that would suit the target best.")
     return causes
+
+
+def _ruled_out(bench: Bench, found: Verified) -> list[str]:
+    """A shape that would come much nearer, if it could be made."""
+    best = min(bench.too_fine, key=lambda trial: trial.cost, default=None)
+    if best is None or best.cost > found.trial.cost / 2:
+        return []
+    margins = bench.goal.sheet.margins(best.family.at(best.point).features)
+    worst = min(margins, key=lambda name: margins[name])
+    return [f"A shape of the {best.family.FAMILY} family comes nearer, but its {worst}."]
 
 
 def _at_limits(goal: Goal, found: Verified) -> list[str]:

@@ -10,7 +10,7 @@ from softmorph.errors import InputError
 from softmorph.learning.sampling import pick_greedily
 from softmorph.patch.geometry import Shape
 from softmorph.patch.inverse.descent import descend
-from softmorph.patch.inverse.exploring import MANY_RATIOS
+from softmorph.patch.inverse.exploring import is_large
 from softmorph.patch.inverse.goal import Goal
 from softmorph.patch.inverse.trial import SPARE
 from softmorph.patch.mechanics import Curves
@@ -57,7 +57,7 @@ def predict(model: Model, points: Floats, strain: Floats) -> Curves | None:
 def screen(goal: Goal, model: Model) -> Floats:
     """Starts for the solver, most promising first."""
     family, points = model.method.family, np.array(model.points)
-    many = len(family.RATIOS) > MANY_RATIOS
+    many = is_large(family)
     # Surrogates know only the pull along x, so other curves need the solver to look wider.
     count = (_MANY_STARTS if many else _FEW_STARTS) * (1 if goal.target.loads == ["x"] else 3)
     along_x = goal.target.along_x()

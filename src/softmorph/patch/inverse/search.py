@@ -103,7 +103,7 @@ def design(
             pull,
             goal.sheet.thickness_mm,
             each.responses,
-            judge(goal, each, selection.models.values()),
+            judge(selection.bench, each, selection.models.values()),
             print_tolerance_mm,
         )
         for each in found

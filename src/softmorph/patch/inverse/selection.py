@@ -9,7 +9,7 @@ from softmorph import runs
 from softmorph.arrays import Floats
 from softmorph.errors import NoSolutionError
 from softmorph.patch.geometry import Shape, Sinusoid
-from softmorph.patch.inverse.exploring import MANY_RATIOS, explore, exploring_stage
+from softmorph.patch.inverse.exploring import explore, exploring_stage, is_large
 from softmorph.patch.inverse.polish import DISTINCT, Stage
 from softmorph.patch.inverse.screening import as_trained, nearest_allowed, screen
 from softmorph.patch.inverse.trial import Bench, Trial
@@ -39,9 +39,7 @@ class Selection:
         """Families of few ratios come first. The rest are slow, and wait until they are needed."""
         for many in (False, True):
             if sum(design.trial.reaches for design in self.found) < self.count:
-                group = [
-                    family for family in families if (len(family.RATIOS) > MANY_RATIOS) == many
-                ]
+                group = [family for family in families if is_large(family) == many]
                 self._verify_best([trial for family in group for trial in self._candidates(family)])
         return self.found[: self.count]
 
@@ -81,6 +79,8 @@ class Selection:
                 return
             trial = candidates.pop(0)
             stage = self._stage(trial.family) if self.method == "auto" else None
+            if stage and trial.overstrain > 1:
+                stage = replace(stage, spare_material=False)
             with runs.stage(f"Verifying a patch of the {trial.family.FAMILY} family"):
                 design = verify(self.bench, trial, self.pull, stage)
             if design and _is_distinct(design.trial.point, self._taken(trial.family)):
@@ -99,7 +99,7 @@ class Selection:
     def _alternatives(self, trial: Trial) -> list[Trial]:
         """The best shapes of a family that are distinct from those already taken."""
         family, model = trial.family, self.models[trial.family]
-        if len(family.RATIOS) > MANY_RATIOS:  # its race has left many
+        if is_large(family):  # its race has left many
             return []
         axes = np.eye(len(trial.point))
         starts = trial.point + 2 * DISTINCT * np.vstack([axes, -axes])
@@ -113,7 +113,7 @@ class Selection:
 
     def _stage(self, family: type[Shape]) -> Stage:
         # A family with ratios to spare can afford to keep within the material's range throughout.
-        spare = len(family.RATIOS) > MANY_RATIOS and self.bench.material.tested_range is not None
+        spare = is_large(family) and self.bench.material.tested_range is not None
         return replace(exploring_stage(self.pull), spare_material=spare, avoid=self._taken(family))
 
     def _taken(self, family: type[Shape]) -> list[Floats]:

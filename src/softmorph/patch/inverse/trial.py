@@ -1,6 +1,6 @@
 """One shape, simulated under every load of a target and weighed against the goal."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -57,6 +57,7 @@ class Bench:
     goal: Goal
     material: Material
     simulations: int = 0
+    too_fine: list[Trial] = field(default_factory=list)  # starts that the sheet does not allow
 
     def attempt(self, family: type[Shape], point: Floats, pull: Pull) -> Trial | None:
         """None if the point is not a shape, or buckles, necks or touches itself."""
