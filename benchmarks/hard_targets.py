@@ -1,6 +1,5 @@
 """Targets that no sinusoid can follow: real organs, and patches of oval voids."""
 
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,13 +7,12 @@ from benchmarks.common import RUBBER, SHARED_DATA, print_table
 from softmorph import patch
 
 SHEET = patch.Sheet(min_feature_mm=0.2)
-HEADER = ["Family", "Poisson", "Stress, of peak", "Reached", "Simulations", "Seconds"]
+HEADER = ["Family", "Poisson", "Stress, of peak", "Reached", "Simulations"]
 
 
 def attempt(
     target: patch.Target, material: str, **options: Any
 ) -> tuple[list[object], patch.Design]:
-    started = time.perf_counter()
     search = patch.design(target, material, sheet=SHEET, cache=False, **options)
     poisson, stress = search.best.verdict.errors
     row = [
@@ -23,7 +21,7 @@ def attempt(
         f"{stress / target.peak_mpa:.2%}",
         "yes" if search.reached else "no",
     ]
-    return [*row, search.simulations, f"{time.perf_counter() - started:.0f}"], search.best
+    return [*row, search.simulations], search.best
 
 
 def organs(material: str, free_stiffness: bool) -> Iterator[list[object]]:

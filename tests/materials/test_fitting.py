@@ -43,6 +43,19 @@ def test_a_yielding_solid_gets_the_measured_law_with_its_own_compression(write):
     )
 
 
+def test_a_load_that_drops_after_yield_is_followed_by_a_plateau(write):
+    material = materials.fit(write(as_csv(HEADER, [0, 0.03, 0.05, 0.1, 1], [0, 40, 50, 36, 45])))
+    assert uniaxial_stress(material.model, np.array([0.1, 1.0])) == pytest.approx(43, rel=0.1)
+
+
+def test_replicates_in_different_units_are_refused(write):
+    strain = np.linspace(0, 1, 30)
+    stress = neo_hookean_stress(1, strain)
+    paths = (write(as_csv(HEADER, strain, n * stress), f"{n}.csv") for n in (1, 5))
+    with pytest.raises(InputError, match="right units"):
+        materials.fit(*paths)
+
+
 def test_replicates_count_equally_however_densely_sampled(write):
     paths = [
         write(as_csv(HEADER, strain, neo_hookean_stress(mu, strain)), f"{mu}.csv")

@@ -19,7 +19,7 @@ from softmorph.materials.curves import Curve
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_LEAST_R2 = 0.7
+_MOST_ERROR = 0.18  # beyond this, the tests disagree or are not tests of one solid
 
 
 class FitChoices(Record):
@@ -74,9 +74,10 @@ class Material(Document):
         points = Points.gather(curves, min(max_strain, tested[1] or math.inf))
         law = choose_law(curves, points, choices.law, choices.poisson)
         r2 = points.r2(law)
-        if choices.law is None and not r2 >= _LEAST_R2:
+        error = points.error(homogeneous.uniaxial_stress(law, points.strain))
+        if choices.law is None and not error <= _MOST_ERROR:
             raise InputError(
-                f"No elastic law follows {name} (the best R2 is {r2:.2f}). Check that the tests "
+                f"No elastic law follows {name} (the best is {error:.0%} out). Check that the tests "
                 "are of one material, with the right units and sizes, and compression marked."
             )
         kind, parameters = catalogue.describe(law)

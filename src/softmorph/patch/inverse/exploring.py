@@ -22,6 +22,7 @@ _SHORT_RACE = ((3, 3), (1, 6))
 _LONG_RACE = ((24, 3), (10, 5), (5, 8), (2, 12))
 _LAST_LAP = ((4, 8), (1, 12))
 _CLOSE_ENOUGH = 0.2  # of the tolerances: a draft mesh can tell no closer
+_HOPELESS = 12.0  # tolerances: no race recovers from this after its first round
 _FIRST_RADIUS = 0.15
 
 
@@ -52,13 +53,16 @@ def _race(
     rounds: Sequence[tuple[int, int]],
     jobs: int | None,
 ) -> list[Trial]:
+    is_long = rounds is not _SHORT_RACE
     for kept, steps in rounds:
         trials = _distinct(sorted(trials, key=lambda trial: _promise(stage, trial)))
         if trials and trials[0].reaches and trials[0].miss < _CLOSE_ENOUGH and not stage.avoid:
             break
         tasks = [partial(_polish, trial, replace(stage, steps=steps)) for trial in trials[:kept]]
-        label = "" if rounds is _SHORT_RACE else f"Polishing the best {len(tasks)}"
+        label = f"Polishing the best {len(tasks)}" if is_long else ""
         trials[:kept] = _in_parallel(bench, tasks, jobs, label)
+        if is_long and min((trial.miss for trial in trials), default=0) > _HOPELESS:
+            break
     return _distinct(sorted(trials, key=stage.merit))[: rounds[0][0]]
 
 
