@@ -77,8 +77,8 @@ class Material(Document):
         error = points.error(homogeneous.uniaxial_stress(law, points.strain))
         if choices.law is None and not error <= _MOST_ERROR:
             raise InputError(
-                f"No elastic law follows {name} (the best is {error:.0%} out). Check that the tests "
-                "are of one material, with the right units and sizes, and compression marked."
+                f"No elastic law follows {name} (the best is {error:.0%} out). Check that the "
+                "tests are of one material, with the right units and sizes, and compression marked."
             )
         kind, parameters = catalogue.describe(law)
         return cls(

@@ -45,7 +45,7 @@ def _fit_branches(points: Points) -> dict[int, Branch]:
         if (readings := np.unique(side * logs[side * logs > 0])).size:
             end = readings[-1]
             knots[side] = np.linspace(0, end, int(end / _LONGEST_PIECE) + 2)[1:]
-            places = np.geomspace(2, len(readings), _CANDIDATE_KNOTS).astype(int)
+            places = np.geomspace(1, len(readings), _CANDIDATE_KNOTS).astype(int)
             places = np.union1d(places, np.linspace(2, len(readings), _CANDIDATE_KNOTS).astype(int))
             inner = readings[places[places < len(readings)] - 1]
             stress = side * points.stress

@@ -1,0 +1,39 @@
+"""Draw the manual's pictures: python docs/make_figures.py"""
+
+from pathlib import Path
+
+from shapely.plotting import plot_polygon
+
+from softmorph import patch
+from softmorph.patch.report.figures import draw_curves, draw_deformed
+from softmorph.reports import style
+from softmorph.studies.demo import run_demo
+
+
+def draw_demo() -> patch.Shape:
+    best = run_demo().best
+    figure, panels = style.panels(3, (4.3, 3.2))
+    draw_curves(panels[:2], {"Simulated patch": best.response}, best.verdict.target)
+    coarse = patch.simulate(best.shape, best.material, cells=5, max_strain=0.3, accuracy="draft")
+    draw_deformed(panels[2], coarse)
+    Path(__file__).with_name("demo.png").write_bytes(style.png(figure))
+    return best.shape
+
+
+def draw_families(*shapes: patch.Shape) -> None:
+    figure, panels = style.panels(len(shapes), (2.2, 2.4))
+    for axes, shape in zip(panels, shapes, strict=True):
+        outline = shape.cell().sheet(2 if shape.cell().mirrored else 4)
+        plot_polygon(outline, axes, add_points=False, facecolor=style.SECOND, linewidth=0)
+        axes.set(aspect="equal", title=shape.FAMILY)
+        axes.set_axis_off()
+    Path(__file__).with_name("families.png").write_bytes(style.png(figure))
+
+
+if __name__ == "__main__":
+    simple = (
+        patch.Sinusoid(10, 0.8, 0.9),
+        patch.Oval(5, 0.7, 1.5),
+        patch.Reentrant(10, 11, 0.6, 1.8),
+    )
+    draw_families(*simple, patch.Chiral(10, 0.9, 4), draw_demo())
