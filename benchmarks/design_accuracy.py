@@ -1,6 +1,5 @@
 """The surrogates on fresh designs, and designs for targets whose answer is known."""
 
-import time
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,7 +16,7 @@ def surrogates() -> Iterator[list[object]]:
     results = patch.sweep(shapes, "silk", accuracy="fine")
     truth = Samples(shapes, *np.array([(r.poisson, r.stress_mpa) for r in results]).swapaxes(0, 1))
     for recipe, samples in (("paper", 150), ("default", 50), ("default", 150)):
-        scores, started = [], time.perf_counter()
+        scores = []
         for seed in SEEDS:
             model = patch.learn("silk", recipe=recipe, samples=samples, seed=seed, cache=False)
             scores.append(truth.score(*model.method.predict(model.networks, shapes)))
@@ -27,7 +26,6 @@ def surrogates() -> Iterator[list[object]]:
             f"{min(score['r2_poisson'] for score in scores):.5f}",
             f"{min(score['r2_stress'] for score in scores):.5f}",
             f"{max(score['relative_error_stress'] for score in scores):.2%}",
-            f"{(time.perf_counter() - started) / len(SEEDS):.0f}",
         ]
 
 
@@ -75,7 +73,6 @@ if __name__ == "__main__":
         "R2 Poisson",
         "R2 stress",
         "Relative stress error",
-        "Seconds",
     ]
     print_table("Surrogates on 200 fresh designs, worst of three seeds", header, surrogates())
     header = ["Method", "Poisson: mean (worst)", "Stress, of peak", "Reached", "Simulations"]

@@ -14,6 +14,7 @@ from benchmarks.common import (
     worst_errors,
 )
 from softmorph import patch
+from softmorph.patch.geometry import FAMILIES
 
 ACCURACIES = ("draft", "normal", "fine")
 
@@ -47,6 +48,22 @@ def against_fine() -> Iterator[list[str]]:
             accuracy,
             f"{np.median(stress):.2%} ({stress.max():.2%})",
             f"{np.median(poisson):.4f} ({poisson.max():.4f})",
+        ]
+
+
+def families() -> Iterator[list[object]]:
+    for name, family in FAMILIES.items():
+        shapes = [family.at(point, 10.0) for point in family.feasible_points(200, seed=5)]
+        normal = patch.sweep(shapes, RUBBER)
+        touching = sum("touches itself" in str(result) for result in normal)
+        pairs = zip(normal[:30], patch.sweep(shapes[:30], RUBBER, accuracy="fine"), strict=True)
+        solved = [pair for pair in pairs if all(isinstance(r, patch.Curves) for r in pair)]
+        stress = [np.abs(one.stress_mpa / other.stress_mpa - 1).max() for one, other in solved]
+        yield [
+            name,
+            sum(isinstance(result, patch.Curves) for result in normal),
+            touching,
+            f"{np.median(stress):.2%} ({max(stress):.2%})",
         ]
 
 
@@ -87,3 +104,5 @@ if __name__ == "__main__":
         header = ["Model", "Poisson", "Stress, relative", "Stress, of peak"]
         print_table("Median over designs of the mean error against ANSYS", header, against_ansys())
     print_table("Converged, of 1,000", ["Material", *ACCURACIES], convergence())
+    header = ["Family", "Reach 15%", "Touch themselves first", "Stress of 30 against `fine`"]
+    print_table("Each family, 200 random designs", header, families())

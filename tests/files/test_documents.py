@@ -21,7 +21,7 @@ def test_a_stored_file_opens_whole(name, kind, tmp_path):
 
 
 def test_stored_files_still_mean_what_they_meant():
-    stored = SavedDesign.read(FIXTURES / "design_v1.json").response
+    stored = SavedDesign.read(FIXTURES / "design_v1.json").responses["x"]
     design = patch.Design.read(FIXTURES / "design_v1.json")
     assert design.response.stress_mpa == pytest.approx(stored["stress_mpa"], rel=2e-3)
     predicted = patch.Model.read(FIXTURES / "model_v1.json").predict(design.shape)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
-from support import RUBBER
+from support import RUBBER, as_csv
 
 from softmorph import fabrication, patch
 from softmorph.errors import InputError
@@ -28,10 +28,10 @@ def draw(family, count, seed):
 
 @every_family
 def test_two_hundred_random_designs_converge(family):
-    results = patch.sweep(draw(family, 200, seed=1), RUBBER, accuracy="draft", jobs=1)
+    results = patch.sweep(draw(family, 200, seed=1), RUBBER, jobs=1)
     stopped = [str(result) for result in results if isinstance(result, Exception)]
     assert [reason for reason in stopped if "touches itself" not in reason] == []
-    assert len(stopped) <= 10
+    assert len(stopped) <= 2
 
 
 @every_example
@@ -43,13 +43,27 @@ def test_a_cell_equals_its_two_by_two_tiling(shape):
     assert tiled.poisson == pytest.approx(one.poisson, abs=2e-3)
 
 
+def test_a_large_chiral_patch_tends_to_its_cell():
+    cell, large = (
+        patch.simulate(EXAMPLES[3], RUBBER, cells=n, accuracy="draft") for n in (None, 7)
+    )
+    # Its edges reach far in until tension stiffens it, so the two meet at the larger strains.
+    assert large.poisson[-5:] == pytest.approx(cell.poisson[-5:], abs=0.02)
+
+
+@every_example
+def test_a_table_of_any_family_reads_back(shape, write):
+    table = write(as_csv(",".join(shape.parameters), *([mm] for mm in shape.parameters.values())))
+    assert patch.read_shapes(table, shape.FAMILY) == [shape]
+
+
 @every_family
 def test_the_narrowest_ligament_is_what_parts_two_voids(family):
     for shape in draw(family, 6, seed=2):
         voids = [shapely.Polygon(ring) for ring in shape.cell().sheet(3).interiors]
         parting = min(a.distance(b) for i, a in enumerate(voids) for b in voids[:i])
         assert shape.features.narrowest <= 1.003 * parting
-        if family is not patch.Freeform:  # whose harmonics can fold one void round a thin spur
+        if family not in (patch.Freeform, patch.Reentrant):  # which have spurs, and half ribs
             assert shape.features.narrowest == pytest.approx(parting, rel=3e-3)
 
 
@@ -64,8 +78,9 @@ def test_a_disc_narrower_than_the_gap_passes_everywhere_in_each_void(family):
 
 def test_known_gaps():
     assert patch.Oval(5, 0.7, 1.5).features[:2] == pytest.approx((0.7, 1.5), rel=2e-3)
+    # The honeycomb's narrowest ligaments are its half ribs along the patch's edges.
     waist = 10 / 2 - 1.8 - 0.6 * np.hypot(1, 3.6 / 11)
-    assert patch.Reentrant(10, 11, 0.6, 1.8).features[:2] == pytest.approx((0.6, waist))
+    assert patch.Reentrant(10, 11, 0.6, 1.8).features[:2] == pytest.approx((0.3, waist))
 
 
 def test_freeform_holds_the_sinusoid():

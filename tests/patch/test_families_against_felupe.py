@@ -47,9 +47,9 @@ class PlaneStress:
 
 
 def periodicity(points, size):
-    """Rows that tie each image to its node, over the displacements and then H_xy and H_yy.
+    """Rows that tie each image to its node, over the displacements and then H_yx and H_yy.
 
-    The mean displacement gradient has H_yx = 0 and H_xx prescribed; the second array is the
+    The mean displacement gradient has H_xy = 0 and H_xx prescribed; the second array is the
     right-hand side for H_xx = 1.
     """
     on_far_side = np.isclose(points, size, rtol=0, atol=1e-8)
@@ -60,7 +60,8 @@ def periodicity(points, size):
         distance, node = tree.query(points[image] - span)
         assert distance < 1e-7
         for axis in (0, 1):
-            rows.append({2 * image + axis: 1, 2 * node + axis: -1, points.size + axis: -span[1]})
+            mean = {points.size: -span[0], points.size + 1: -span[1]} if axis else {}
+            rows.append({2 * image + axis: 1, 2 * node + axis: -1} | mean)
             per_strain.append(span[0] * (axis == 0))
     rows += [{0: 1}, {1: 1}]
     matrix = sparse.lil_array((len(rows), points.size + 2))
@@ -116,13 +117,6 @@ def test_a_family_agrees_with_felupe(name):
     cell = family.at(points[np.abs(points - 0.5).sum(axis=1).argmin()], 10).cell()
     poisson, stress, shear = pull_with_felupe(cell)
     ours = solve(cell, NeoHookean(1), PULL)
-    print(
-        name,
-        np.abs(ours.stress_mpa / stress - 1).max(),
-        np.abs(ours.poisson - poisson).max(),
-        shear[-1],
-        poisson,
-    )
     assert ours.stress_mpa == pytest.approx(stress, rel=0.01)
     assert ours.poisson == pytest.approx(poisson, abs=0.005)
     assert (abs(shear[-1]) > 0.01) == (name == "chiral")

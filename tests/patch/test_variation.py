@@ -56,12 +56,13 @@ def test_thicker_walls_stiffen_every_family(family):
 
 
 @pytest.mark.parametrize(
-    ("width", "note", "left"), [(0.3, "ligament vanishes", "out"), (9.7, "gap closes", "in")]
+    ("width", "note", "left"),
+    [(0.3, "0.15 mm ligament vanishes", "out"), (9.7, "0.3 mm gap closes", "in")],
 )
 def test_a_feature_that_the_tolerance_swallows_is_reported(width, note, left):
     variation = vary(grid(width), materials.load(RUBBER), patch.Pull.evenly(), 0.2)
     assert list(variation.printed) == [f"walls 0.2 mm {left}"]
-    assert f"0.3 mm {note}" in " ".join(variation_section(variation, variation.nominal).paragraphs)
+    assert note in " ".join(variation_section(variation, variation.nominal).paragraphs)
 
 
 @pytest.mark.parametrize("factor", [1, 7])

@@ -32,14 +32,13 @@ class Reduction:
 
 
 class Constraints:
-    """Collects conditions. A displacement is its leader's, plus a shared shift, plus the load's."""
+    """Collects conditions. A displacement is its leader's, plus shared shifts, plus the load's."""
 
     def __init__(self, mesh: Mesh) -> None:
         self._leader = np.arange(len(mesh.nodes))
         self._held = np.zeros(mesh.nodes.shape, dtype=bool)
-        self._shift = np.full(mesh.nodes.shape, -1)
         self._per_load = np.zeros(mesh.nodes.shape)
-        self._shifts = 0
+        self._shifts: list[tuple[Indices, int]] = []
 
     def hold(self, nodes: Indices, axis: int) -> None:
         """Take away the nodes' own freedom along an axis."""
@@ -56,8 +55,7 @@ class Constraints:
 
     def shift_together(self, nodes: Indices, axis: int) -> None:
         """Add one unknown displacement that the nodes share, with no net force on it."""
-        self._shift[nodes, axis] = self._shifts
-        self._shifts += 1
+        self._shifts.append((nodes, axis))
 
     def reduce(self) -> Reduction:
         free = ~self._held & (self._leader == np.arange(len(self._leader)))[:, None]
@@ -66,9 +64,11 @@ class Constraints:
         order = np.concatenate([np.flatnonzero(free & whole), np.flatnonzero(free & ~whole)])
         number = np.zeros(free.shape, dtype=np.int64)
         number.flat[order] = np.arange(len(order))
-        unknowns = len(order) + self._shifts
-        slots, weights = np.full((*free.shape, 3), unknowns), np.empty((*free.shape, 3))
+        unknowns = len(order) + len(self._shifts)
+        shape = (*free.shape, 2 + len(self._shifts))
+        slots, weights = np.full(shape, unknowns), np.zeros(shape)
         slots[..., 0], weights[..., 0] = number[self._leader], free[self._leader]
-        slots[..., 1], weights[..., 1] = len(order) + self._shift, self._shift >= 0
-        weights[..., 2] = self._per_load
+        for index, (nodes, axis) in enumerate(self._shifts):
+            slots[..., 1 + index], weights[nodes, axis, 1 + index] = len(order) + index, 1.0
+        weights[..., -1] = self._per_load
         return Reduction(slots, weights, unknowns)

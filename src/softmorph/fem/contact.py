@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial import KDTree
 
-from softmorph.arrays import Floats
+from softmorph.arrays import Floats, Indices
 from softmorph.fem.compiled import kernel
 from softmorph.fem.constraints import Reduction
 from softmorph.fem.mesh import Mesh
 
+_NOTCH_TURN = np.radians(60)
 # Half of a cell's neighbours: the other half meets it in the same way.
 _NEIGHBOURS = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, -1.0]])
 
@@ -26,14 +28,21 @@ class Surroundings(NamedTuple):
 
 
 class Walls:
-    """A body's boundary, as two chords for each element side."""
+    """A body's boundary, as two chords for each element side.
 
-    def __init__(self, mesh: Mesh, reduction: Reduction, surroundings: Surroundings) -> None:
+    The two sides of a notch may cross within `tip` of its point. Strain is singular there, so a
+    closing notch would otherwise count as contact ever earlier as the mesh is refined.
+    """
+
+    def __init__(
+        self, mesh: Mesh, reduction: Reduction, surroundings: Surroundings, tip: float
+    ) -> None:
         self._mesh, self._reduction, self._surroundings = mesh, reduction, surroundings
         middles = mesh.elements[:, 3:]
         element, side = np.nonzero(np.bincount(middles.ravel())[middles] == 1)
         chords = np.column_stack([side, side + 3, side + 3, (side + 1) % 3])
         self._chords = mesh.elements[element[:, None], chords].reshape(-1, 2)
+        self._clear_of_tips = _distance_to_notch(mesh.nodes, self._chords) > tip
 
     def touch(self, state: Floats) -> bool:
         nodes, tolerance = self._mesh.nodes + self._reduction.expand(state), self._mesh.tolerance
@@ -44,7 +53,16 @@ class Walls:
                 return True
         periods = [nodes[image] - nodes[node] for node, image in self._surroundings.periods]
         shifts = _NEIGHBOURS @ periods if periods else _NEIGHBOURS[:1]
-        return _any_meet(chords, shifts, tolerance)
+        return _any_meet(chords[self._clear_of_tips], shifts, tolerance)
+
+
+def _distance_to_notch(nodes: Floats, chords: Indices) -> Floats:
+    """From the middle of each chord to the nearest sharp re-entrant corner."""
+    ends = nodes[chords] @ np.array([1, 1j])
+    leaving = np.ones(len(nodes), dtype=complex)
+    leaving[chords[:, 0]] = steps = ends[:, 1] - ends[:, 0]
+    notches = chords[np.angle(leaving[chords[:, 1]] / steps) < -_NOTCH_TURN, 1]
+    return KDTree(nodes[notches]).query(nodes[chords].mean(axis=1))[0]
 
 
 @kernel

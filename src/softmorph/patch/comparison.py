@@ -154,7 +154,7 @@ def _load_of(measurements: Measurements, given: Load | None, own: Load) -> Load:
                 f"Drop --load {given}."
             )
         return "compression"
-    load = given or ("x" if own == "compression" else own)
+    load = given or (measurements.load if own == "compression" or measurements.load != "x" else own)
     if load == "biaxial" and "poisson" in measurements.scatters:
         raise InputError(
             f"{measurements.name} has Poisson's ratios, which equibiaxial stretch does not "

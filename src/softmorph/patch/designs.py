@@ -116,7 +116,7 @@ class Design:
 
     def save(self, path: str | PathLike[str], *, force: bool = False) -> Path:
         saved = SavedDesign.of(
-            self.shape, self.material, self.pull, self.thickness_mm, self.response, self.verdict
+            self.shape, self.material, self.pull, self.thickness_mm, self.responses, self.verdict
         )
         return saved.save(path, force=force)
 

@@ -14,12 +14,7 @@ from softmorph.patch.mechanics import Curves
 def read_shapes(path: str | PathLike[str], family: str = "sinusoid") -> list[Shape | InputError]:
     """The shape in each row, or the reason why that row is not one. Lengths default to mm."""
     kind = family_named(family)
-    patterns = {
-        name: "|".join(
-            [rf"^{name}( width| thickness)?$", *(f"^{s}$" for s in kind.SYMBOLS.get(name, ()))]
-        )
-        for name in kind.names()
-    }
+    patterns = heading_patterns(kind)
     table = read_table(Path(path), "|".join(patterns.values()))
     columns = [table.one(name, table.matching(pattern)) for name, pattern in patterns.items()]
     lengths = [table.values(column, "length", assume="mm").tolist() for column in columns]
@@ -30,6 +25,15 @@ def read_shapes(path: str | PathLike[str], family: str = "sinusoid") -> list[Sha
         except InputError as error:
             shapes.append(InputError(f"{table.source}, row {number}: {error}"))
     return shapes
+
+
+def heading_patterns(family: type[Shape]) -> dict[str, str]:
+    """For each parameter, the pattern of the column names that may stand for it."""
+    patterns = {}
+    for name in family.names():
+        spellings = [name.replace("_", " ") + "( width| thickness)?", *family.SYMBOLS.get(name, ())]
+        patterns[name] = f"^({'|'.join(spellings)})$"
+    return patterns
 
 
 def write_results(

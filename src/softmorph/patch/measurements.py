@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
@@ -13,6 +13,7 @@ from softmorph.arrays import Floats
 from softmorph.errors import InputError
 from softmorph.files.columns import Column
 from softmorph.files.tables import Table, read_tables
+from softmorph.patch.target_table import NOT_A_CURVE, POISSON, STRAIN, STRESS, TRUE, load_of
 
 CONFIDENCE = 0.95
 LABELS = {"poisson": "Poisson's ratio", "stress_mpa": "stress"}
@@ -20,12 +21,7 @@ LABELS = {"poisson": "Poisson's ratio", "stress_mpa": "stress"}
 _TERMS = 3  # of a quadratic
 _SLACK = 0.02  # of the strain range: a reading this little behind zero is at rest
 _MOST_STRAIN = 1.0
-_STRAIN = r"strain|dehnung|d[ée]formation"
-_POISSON = "poisson|^nu\\b|^\u03bd"
-_STRESS = "stress|spannung|contrainte"
-_SPREAD = r"\bstd|\bsd\b|\bsem\b|dev|error"
 _ACROSS = "transverse|lateral"
-_TRUE = r"true|cauchy|hencky|\blog"
 
 
 class Interval(NamedTuple):
@@ -61,6 +57,7 @@ class Measurements:
 
     name: str
     scatters: dict[str, Scatter]
+    load: Literal["x", "y", "biaxial"] = "x"  # as the headings have it
 
     def __post_init__(self) -> None:
         for key, scatter in self.scatters.items():
@@ -77,8 +74,8 @@ class Measurements:
         Replicates are stacked. With `compression`, positive strains are shortening too.
         """
         file = Path(path)
-        tables = read_tables(file, "|".join([_STRAIN, _POISSON, _STRESS]))
-        tables = [table for table in tables if table.matching(_STRAIN)] or tables[:1]
+        tables = read_tables(file, "|".join([STRAIN, POISSON, STRESS]))
+        tables = [table for table in tables if table.matching(STRAIN)] or tables[:1]
         parts = [_readings(table) for table in tables]
         readings = {
             key: np.hstack(found)
@@ -93,7 +90,10 @@ class Measurements:
             if key == "stress_mpa" and sign < 0 < values.sum():
                 values = -values
             scatters[key] = Scatter(sign * np.abs(strain), values)
-        return cls(file.name, scatters)
+        loads = {load_of(c) for table in tables for c in _nominal(table, f"{POISSON}|{STRESS}")}
+        if len(loads) > 1:
+            raise InputError(f"{file} has columns for several loads. Give each a file of its own.")
+        return cls(file.name, scatters, loads.pop())
 
     @property
     def strain(self) -> Floats:
@@ -102,11 +102,11 @@ class Measurements:
 
 def _readings(table: Table) -> dict[str, Floats]:
     """For each quantity, a row of strains and a row of values. A blank cell is no reading."""
-    others = table.matching("|".join([_POISSON, _STRESS, _ACROSS]))
-    strains = [column for column in _nominal(table, _STRAIN) if column not in others]
+    others = table.matching("|".join([POISSON, STRESS, _ACROSS]))
+    strains = [column for column in _nominal(table, STRAIN) if column not in others]
     strain_column = table.one("strain", strains)
     found = {}
-    for key, pattern in (("poisson", _POISSON), ("stress_mpa", _STRESS)):
+    for key, pattern in (("poisson", POISSON), ("stress_mpa", STRESS)):
         if not (columns := _nominal(table, pattern)):
             continue
         column = table.one(LABELS[key], columns)
@@ -125,8 +125,8 @@ def _readings(table: Table) -> dict[str, Floats]:
 
 
 def _nominal(table: Table, pattern: str) -> list[Column]:
-    columns = [c for c in table.matching(pattern) if not re.search(_SPREAD, c.name)]
-    nominal = [column for column in columns if not re.search(_TRUE, column.name)]
+    columns = [c for c in table.matching(pattern) if not re.search(NOT_A_CURVE, c.name)]
+    nominal = [column for column in columns if not re.search(TRUE, column.name)]
     if columns and not nominal:
         raise InputError(f"{table.source} gives '{columns[0].heading}'. Convert it to nominal.")
     return nominal

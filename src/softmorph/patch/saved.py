@@ -93,7 +93,7 @@ class SavedDesign(Document):
     units: Units = Units()
     load: Pull
     local_strain: tuple[float, float]
-    response: dict[str, list[float]]
+    responses: dict[str, dict[str, list[float]]]  # by load
     verdict: SavedVerdict | None
     material: Material
     outline: Outline
@@ -122,7 +122,7 @@ class SavedDesign(Document):
         material: Material,
         pull: Pull,
         thickness_mm: float,
-        response: Response,
+        responses: dict[str, Response],
         verdict: Verdict | None,
     ) -> "SavedDesign":
         return cls(
@@ -130,8 +130,8 @@ class SavedDesign(Document):
             parameters=shape.parameters,
             thickness_mm=thickness_mm,
             load=pull,
-            local_strain=response.local_strain,
-            response=response.as_lists(),
+            local_strain=responses[pull.load].local_strain,
+            responses={load: response.as_lists() for load, response in responses.items()},
             verdict=SavedVerdict.of(verdict) if verdict else None,
             material=material,
             outline=Outline.of(shape.cell()),

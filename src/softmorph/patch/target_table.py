@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Literal
 
 from softmorph.arrays import Floats
 from softmorph.errors import InputError
@@ -10,11 +11,11 @@ from softmorph.files.numerals import is_number
 from softmorph.files.tables import Table, read_table
 from softmorph.patch.target import KINDS
 
-_STRAIN = r"strain|dehnung|d[ée]formation"
-_POISSON = "poisson|^nu\\b|^\u03bd"
-_STRESS = "stress|spannung|contrainte"
-_TRUE = r"true|cauchy|hencky|\blog"
-_NOT_A_CURVE = (
+STRAIN = r"strain|dehnung|d[ée]formation"
+POISSON = "poisson|^nu\\b|^\u03bd"
+STRESS = "stress|spannung|contrainte"
+TRUE = r"true|cauchy|hencky|\blog"
+NOT_A_CURVE = (
     r"\b(std|stdev|sd|sem|se|ci|deviation|error|modulus)\b"
     r"|^(time|index|step|point|id|no\.?|unnamed: \d+)$"
 )
@@ -23,7 +24,7 @@ _ALONG_Y = r"\by[xy]?\b"
 
 def read_curves(path: Path) -> tuple[Floats, dict[str, Floats]]:
     """The strains other than zero, and each curve at them."""
-    table = read_table(path, "|".join([_STRAIN, _POISSON, _STRESS]))
+    table = read_table(path, "|".join([STRAIN, POISSON, STRESS]))
     strain_column, columns = _find_columns(table)
     strain = table.values(strain_column, "ratio", assume="fraction")
     table = table.where((strain != 0).tolist())
@@ -38,16 +39,16 @@ def read_curves(path: Path) -> tuple[Floats, dict[str, Floats]]:
 def _find_columns(table: Table) -> tuple[Column, dict[str, Column]]:
     """The strain column and each curve's. A curve is never dropped for an unfamiliar heading."""
     readings = [
-        c for c in table.columns if c not in table.matching(_NOT_A_CURVE) and any(table.cells(c))
+        c for c in table.columns if c not in table.matching(NOT_A_CURVE) and any(table.cells(c))
     ]
-    stresses = [c for c in readings if c.quantity == "stress" or re.search(_STRESS, c.name)]
-    ratios = [c for c in readings if re.search(_POISSON, c.name)]
-    strains = [c for c in readings if re.search(_STRAIN, c.name) and c not in stresses + ratios]
+    stresses = [c for c in readings if c.quantity == "stress" or re.search(STRESS, c.name)]
+    ratios = [c for c in readings if re.search(POISSON, c.name)]
+    strains = [c for c in readings if re.search(STRAIN, c.name) and c not in stresses + ratios]
     strain = table.one("strain", _nominal(table, strains, "strain"))
     found = {}
     for key, kind in KINDS.items():
         group = ratios if kind.quantity == "poisson" else stresses
-        if own := _nominal(table, [c for c in group if _load_of(c) == kind.load], kind.label):
+        if own := _nominal(table, [c for c in group if load_of(c) == kind.load], kind.label):
             found[key] = table.one(kind.label, own)
     unknown = [c for c in readings if c not in stresses + ratios + strains]
     # An unheaded first column is a row index, as pandas writes it.
@@ -60,13 +61,13 @@ def _find_columns(table: Table) -> tuple[Column, dict[str, Column]]:
     return strain, found
 
 
-def _load_of(column: Column) -> str:
+def load_of(column: Column) -> Literal["x", "y", "biaxial"]:
     words = re.sub(r"[\W_]+", " ", column.heading.casefold())
     return "biaxial" if "biax" in words else "y" if re.search(_ALONG_Y, words) else "x"
 
 
 def _nominal(table: Table, columns: list[Column], label: str) -> list[Column]:
-    nominal = [column for column in columns if not re.search(_TRUE, column.name)]
+    nominal = [column for column in columns if not re.search(TRUE, column.name)]
     if columns and not nominal:
         raise InputError(f"{table.source} gives true {label}. Convert it to nominal {label}.")
     return nominal

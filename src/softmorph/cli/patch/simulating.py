@@ -56,8 +56,14 @@ def simulate(
     if out:
         design_folders(out, force=output.force)
     changes: dict[str, Any] = asdict(loading) | {"periodic": periodic}
-    drawn = shape.casefold().endswith(".dxf") and not parameters
-    if drawn or parameters or not (Path(shape).suffix or Path(shape).is_file()):
+    if parameters and Path(shape).suffix:
+        raise InputError(
+            f"{shape} holds its own shape. Leave out {parameters[0]}, or name a family."
+        )
+    drawn = shape.casefold().endswith(".dxf")
+    if cell_size and not drawn:
+        raise InputError("--cell-size is for a DXF outline. Leave it out.")
+    if drawn or not (Path(shape).suffix or Path(shape).is_file()):
         lengths = parse_assignments(" ".join(parameters))
         chosen = (
             patch.Drawn(patch.read_dxf(shape, cell_size))

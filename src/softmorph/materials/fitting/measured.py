@@ -45,11 +45,13 @@ def _fit_branches(points: Points) -> dict[int, Branch]:
         if (readings := np.unique(side * logs[side * logs > 0])).size:
             end = readings[-1]
             knots[side] = np.linspace(0, end, int(end / _LONGEST_PIECE) + 2)[1:]
-            places = np.geomspace(1, len(readings), _CANDIDATE_KNOTS).astype(int)
+            places = np.geomspace(2, len(readings), _CANDIDATE_KNOTS).astype(int)
             places = np.union1d(places, np.linspace(2, len(readings), _CANDIDATE_KNOTS).astype(int))
             inner = readings[places[places < len(readings)] - 1]
             stress = side * points.stress
             earliest = (side * logs)[stress >= _FIRST_KNOT * stress.max()].min()
+            if stress[side * logs == readings[0]].min() > stress.max() / 2:  # a sparse, steep start
+                inner = np.append(inner, readings[0])
             candidates += [(side, knot) for knot in inner[inner >= earliest]]
     error, branches = _solve(points, knots)
     for _ in range(_MOST_KNOTS):

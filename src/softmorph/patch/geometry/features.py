@@ -16,6 +16,7 @@ from softmorph.patch.geometry.cell import Cell
 
 _ON_EDGE = 1e-7  # of the tile
 _SQUARE = 1e-6  # radians
+_SMOOTH = np.cos(np.radians(20))
 _CHORD_ERROR = 1e-3  # of the ligament
 _NEIGHBOURS = np.array(list(np.ndindex(3, 3))) - 1
 
@@ -42,7 +43,7 @@ def measure_outline(cell: Cell) -> Features:
         # One end of every chord that matters lies in the tile itself.
         home = (np.abs(walls - size / 2) < size * (0.5 + _ON_EDGE)).all(axis=2).any(axis=1)
         narrowest, gap = _shortest_chords(
-            starts, ends, behind, ahead, np.flatnonzero(home), float(side)
+            starts, ends, behind, ahead, np.flatnonzero(home), float(side), cell.mirrored
         )
     return Features(narrowest, gap, cell.widest_mm or cell.ligament_mm, side)
 
@@ -66,7 +67,13 @@ def _image(walls: Floats, size: Floats, place: Floats, mirrored: bool) -> Floats
 
 @kernel
 def _shortest_chords(
-    starts: Floats, ends: Floats, behind: Floats, ahead: Floats, home: Indices, longest: float
+    starts: Floats,
+    ends: Floats,
+    behind: Floats,
+    ahead: Floats,
+    home: Indices,
+    longest: float,
+    mirrored: bool,
 ) -> tuple[float, float]:
     """Through solid and through void. Each runs from a vertex to another, or to a wall."""
     shortest = np.full(2, longest)
@@ -93,8 +100,25 @@ def _shortest_chords(
                 side = _side(dx / length, dy / length, behind[near], ahead[near])
                 before = ahead[far] if to_foot else behind[far]
                 if side >= 0 and side == _side(-dx / length, -dy / length, before, ahead[far]):
+                    # A patch ends on a mirror line, where a rib along that line is half as wide.
+                    if (
+                        mirrored
+                        and side == 0
+                        and _spans_edge(starts[near], dx, dy, behind[near], ahead[near])
+                    ):
+                        length /= 2
                     shortest[side] = min(shortest[side], length)
     return shortest[0], shortest[1]
+
+
+@kernel
+def _spans_edge(start: Floats, dx: float, dy: float, behind: Floats, ahead: Floats) -> bool:
+    """Whether a chord runs from a smooth wall across the tile's left or bottom side."""
+    smooth = behind[0] * ahead[0] + behind[1] * ahead[1] > _SMOOTH
+    near = _SQUARE * (abs(dx) + abs(dy))
+    across_x = abs(2 * start[0] + dx) < near < abs(dx)
+    across_y = abs(2 * start[1] + dy) < near < abs(dy)
+    return smooth and (across_x or across_y)
 
 
 @kernel

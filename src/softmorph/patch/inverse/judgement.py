@@ -32,6 +32,8 @@ def judge(bench: Bench, found: Verified, models: Iterable[Model]) -> Verdict:
             _out_of_range(goal, found, models) + _at_limits(goal, found) + _ruled_out(bench, found)
         )
         limits += causes or ["No shape was found with curves of this form."]
+        if "poisson" in errors and not goal.free_stiffness and target.keys_of("stress_mpa"):
+            limits.append("--free-stiffness shows whether another modulus would help.")
     for response in found.responses.values():
         if found.material.overstrain(*response.local_strain) > 1:
             limits += found.material.cautions(*response.local_strain)
@@ -61,8 +63,6 @@ def _out_of_range(goal: Goal, found: Verified, models: Iterable[Model]) -> list[
                 f"to peak at {peaks.min():.2g} to {peaks.max():.2g} MPa. Use a "
                 f"{'stiffer' if peak > peaks.max() else 'softer'} material."
             )
-        if target.poisson is not None:
-            causes.append("--free-stiffness finds the modulus that would suit the target best.")
     return causes
 
 

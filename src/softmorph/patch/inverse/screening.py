@@ -80,8 +80,7 @@ def screen(goal: Goal, model: Model) -> Floats:
 def as_trained(goal: Goal, model: Model) -> Target:
     """The target's curves along x, at the stiffness of the model's material if that is free."""
     target = goal.target.along_x()
-    if target is None:
-        raise InputError("This method needs a curve along x, since the networks know no other.")
+    assert target is not None
     points = np.array(model.points)
     predicted = predict(model, points, target.levels)
     if predicted is None or not goal.free_stiffness or target.stress_mpa is None:

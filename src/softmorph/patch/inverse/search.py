@@ -79,6 +79,8 @@ def design(
     require_between("--count", count, 1, MOST_DESIGNS)
     require_positive("--print-tolerance", print_tolerance_mm)
     target = load_target(target)
+    if method != "auto" and "x" not in target.loads:
+        raise InputError(f"--method {method} needs a curve along x. Use --method auto.")
     goal = Goal(target, tolerance or Tolerance(), sheet or Sheet(), free_stiffness)
     pull = Pull(tuple(target.levels.tolist()), goal.sheet.cells, grips, accuracy, target.loads[0])
     fitted = fitted_for_pull(materials.load(material), pull.strains[-1]).fixed()

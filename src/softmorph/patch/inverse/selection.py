@@ -19,7 +19,7 @@ from softmorph.patch.surrogate import Course, Model
 
 Method = Literal["auto", "network", "genetic"]
 
-_SPARE_VERIFICATIONS = 4  # for candidates that turn out to buckle, or to be beaten
+_SPARE_VERIFICATIONS = 10  # for candidates that turn out to buckle, or to be beaten
 _WORTH_VERIFYING = 0.05  # by how much of a tolerance a candidate must beat a design in hand
 
 

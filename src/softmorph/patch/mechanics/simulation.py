@@ -19,6 +19,10 @@ from softmorph.patch.mechanics.pull import RESOLUTIONS, Accuracy, Grips, Load, P
 from softmorph.patch.mechanics.response import Curves, Response, SolverStoppedError
 from softmorph.patch.mechanics.specimens import Specimen, Y, specimen_for
 
+# The tip of a notch, within which contact is not looked for, is the lesser of these shares.
+_TIP_OF_LIGAMENT, _TIP_OF_TILE = 0.75, 0.03
+_FURTHER = 1.03  # a coarser mesh buckles a little later, which is no reason to prefer it
+
 
 @dataclass(frozen=True, eq=False)
 class Swept(Curves):
@@ -67,14 +71,25 @@ def solve(cell: Cell, law: Law, pull: Pull, use_symmetry: bool = True) -> Respon
     Without `use_symmetry` the whole cell or patch is solved. That is slower and gives the same
     curves, but it also stops where the patch would buckle out of its symmetry.
     """
-    specimen = specimen_for(cell, pull, use_symmetry)
+    density = RESOLUTIONS[pull.accuracy].density
+    response = _solve_on(specimen_for(cell, pull, density, use_symmetry), cell, law, pull)
+    blunt = density._replace(notch=RESOLUTIONS["draft"].density.notch)
+    if response.stopped_at is None or response.touches or blunt == density:
+        return response
+    # A closing notch crushes the smallest elements, the sooner the smaller they are. That is no
+    # instability of the patch, so try again with the notches graded less steeply.
+    again = _solve_on(specimen_for(cell, pull, blunt, use_symmetry), cell, law, pull)
+    gained = again.stopped_at is None or abs(again.stopped_at) > _FURTHER * abs(response.stopped_at)
+    return again if gained else response
+
+
+def _solve_on(specimen: Specimen, cell: Cell, law: Law, pull: Pull) -> Response:
     body = Body(specimen.mesh, law, specimen.reduction)
     stays_open = cell.opens_in_tension and pull.load in ("x", "y")
-    touches = (
-        None
-        if stays_open
-        else Walls(specimen.mesh, specimen.reduction, specimen.surroundings).touch
-    )
+    touches = None
+    if not stays_open:
+        tip = min(_TIP_OF_LIGAMENT * cell.ligament_mm, _TIP_OF_TILE * max(cell.tile_mm))
+        touches = Walls(specimen.mesh, specimen.reduction, specimen.surroundings, tip).touch
     strain = np.array(pull.strains) * (-1 if pull.load == "compression" else 1)
     end = float(strain[-1])
     path = follow(body, end, specimen.gauges, RESOLUTIONS[pull.accuracy].tolerance, touches)

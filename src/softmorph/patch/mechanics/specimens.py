@@ -10,7 +10,7 @@ from softmorph.fem.contact import Barrier, Surroundings
 from softmorph.fem.mesh import Mesh, repeat, weld
 from softmorph.fem.meshing import Density, triangulate
 from softmorph.patch.geometry.cell import Cell
-from softmorph.patch.mechanics.pull import RESOLUTIONS, SQUEEZED_CELLS, Grips, Pull
+from softmorph.patch.mechanics.pull import SQUEEZED_CELLS, Grips, Pull
 
 X, Y = 0, 1
 
@@ -27,8 +27,8 @@ class Specimen:
     surroundings: Surroundings
 
 
-def specimen_for(cell: Cell, pull: Pull, use_symmetry: bool) -> Specimen:
-    density, along = RESOLUTIONS[pull.accuracy].density, Y if pull.load == "y" else X
+def specimen_for(cell: Cell, pull: Pull, density: Density, use_symmetry: bool) -> Specimen:
+    along = Y if pull.load == "y" else X
     if pull.load == "compression":
         return _between_plates(cell, density, pull.cells or SQUEEZED_CELLS)
     if pull.cells is None or pull.load == "biaxial":
@@ -57,8 +57,9 @@ def periodic_cell(
             constraints.tie(far, near)
         for axis in (X, Y):
             constraints.hold(sides[X][0][:1], axis)
-        if not biaxial:  # a cell with no mirror lines shears as it is pulled
-            constraints.shift_together(sides[across][1], along)
+        if not biaxial:
+            # A cell with no mirror lines shears. As between grips, its pulled faces stay square.
+            constraints.shift_together(sides[along][1], across)
         surroundings = Surroundings(periods=tuple((near[0], far[0]) for near, far in sides))
     constraints.drive(sides[along][1], along, size[along])
     if biaxial:

@@ -99,7 +99,7 @@ def _inputs(design: "Design") -> Section:
         "Grips": "plates that do not slip"
         if pull.load == "compression"
         else pull.grips
-        if pull.cells
+        if pull.cells and pull.load != "biaxial"
         else "none (periodic cell)",
         "Accuracy": f"{pull.accuracy} (plane stress, "
         f"{design.response.body.reduction.unknowns:,} unknowns)",

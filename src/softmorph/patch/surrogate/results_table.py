@@ -16,6 +16,7 @@ from softmorph.files.tables import Table, read_table
 from softmorph.files.units import parse_unit
 from softmorph.materials import Material
 from softmorph.patch.geometry import Shape, family_named
+from softmorph.patch.listing import heading_patterns
 from softmorph.patch.mechanics import Curves, Pull, fitted_for_pull
 from softmorph.patch.mechanics.pull import MOST_STRAIN
 from softmorph.patch.surrogate.learning import FEWEST_SAMPLES, MOST_SAMPLES, require_settings
@@ -56,7 +57,7 @@ class ResultsTable:
         kind = family_named(family)
         if stress_unit is not None and _factor(stress_unit) is None:
             raise InputError(f"--stress-unit is '{stress_unit}'. Give one such as MPa or kPa.")
-        patterns = {name: _heading_of(kind, name) for name in kind.names()}
+        patterns = heading_patterns(kind)
         table = read_table(Path(path), "|".join([*patterns.values(), *_CURVES]))
         lengths = [table.one(name, table.matching(pattern)) for name, pattern in patterns.items()]
         if not any(column.name == "strain" for column in table.columns):
@@ -159,11 +160,6 @@ def _read_wide(
         _Entry(number, row, Curves(np.array(pull.strains), *curves))
         for (number, _), row, *curves in rows
     ]
-
-
-def _heading_of(family: type[Shape], name: str) -> str:
-    spellings = [name.replace("_", " "), *family.SYMBOLS.get(name, ())]
-    return f"^({'|'.join(spellings)})$"
 
 
 def _lengths(table: Table, columns: list[Column]) -> list[list[float]]:
