@@ -14,3 +14,4 @@ def test_a_patch_is_one_closed_body_of_the_simulated_volume(shape, tmp_path):
     assert solid.extents == pytest.approx([3 * shape.wavelength, 3 * shape.wavelength, 0.8])
     simulated = design.response.body.mesh.quadrature.volumes.sum() * 12 * 0.8
     assert solid.volume == pytest.approx(simulated, rel=1e-3)
+    assert design.part().volume_mm3 == pytest.approx(solid.volume, rel=1e-5)
