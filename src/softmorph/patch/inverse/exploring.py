@@ -11,7 +11,7 @@ from softmorph.arrays import Floats
 from softmorph.materials import Material
 from softmorph.patch.geometry import Shape
 from softmorph.patch.inverse.goal import Goal
-from softmorph.patch.inverse.polish import DISTINCT, Stage, polish
+from softmorph.patch.inverse.polish import Stage, is_distinct, polish
 from softmorph.patch.inverse.trial import Bench, Trial
 from softmorph.patch.mechanics import Pull
 
@@ -78,7 +78,7 @@ def _promise(stage: Stage, trial: Trial) -> float:
 def _distinct(trials: list[Trial]) -> list[Trial]:
     kept: list[Trial] = []
     for trial in trials:
-        if all(np.linalg.norm(trial.point - other.point) > DISTINCT for other in kept):
+        if is_distinct(trial.point, (other.point for other in kept)):
             kept.append(trial)
     return kept
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from softmorph.patch.inverse.goal import Goal
 from softmorph.patch.inverse.screening import predict
-from softmorph.patch.inverse.trial import Bench
+from softmorph.patch.inverse.trial import Bench, curves_for
 from softmorph.patch.inverse.verifying import Verified
 from softmorph.patch.surrogate import Model
-from softmorph.patch.target import KINDS
 from softmorph.patch.verdict import Verdict, in_words
 
 _AT_LIMIT = 0.02
@@ -19,10 +18,7 @@ _MOST_RATIOS_NAMED = 2
 def judge(bench: Bench, found: Verified, models: Iterable[Model]) -> Verdict:
     goal = bench.goal
     target, limits = goal.target, []
-    curves = {
-        key: getattr(found.responses[KINDS[key].load], KINDS[key].quantity) for key in target.curves
-    }
-    errors = target.mean_errors(curves)
+    errors = target.mean_errors(curves_for(target, found.responses))
     for key, error in errors.items():
         if error > (allowed := target.allowance(key, goal.tolerance)):
             words = in_words(target, key, error), in_words(target, key, allowed).split()[0]

@@ -4,7 +4,7 @@ Every value comes from the pull that the stage names, at last the finite patch a
 the slopes that suggest the next point come from the periodic cell, which is many times quicker.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -43,6 +43,10 @@ class Stage:
     def merit(self, trial: Trial) -> float:
         room = self.room(trial.point[None], trial.margins[None], np.array([trial.overstrain]))
         return _merit(trial.cost, room[0])
+
+
+def is_distinct(point: Floats, others: Iterable[Floats]) -> bool:
+    return all(np.linalg.norm(point - other) > DISTINCT for other in others)
 
 
 def polish(bench: Bench, best: Trial, stage: Stage) -> Trial:

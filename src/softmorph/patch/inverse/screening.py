@@ -81,12 +81,13 @@ def as_trained(goal: Goal, model: Model) -> Target:
     """The target's curves along x, at the stiffness of the model's material if that is free."""
     target = goal.target.along_x()
     assert target is not None
-    points = np.array(model.points)
-    predicted = predict(model, points, target.levels)
-    if predicted is None or not goal.free_stiffness or target.stress_mpa is None:
+    if not goal.free_stiffness or target.stress_mpa is None:
+        return target
+    predicted = predict(model, np.array(model.points), target.levels)
+    if predicted is None:
         return target
     goal = replace(goal, target=target)
-    best = _cost(goal, model, points).argmin()
+    best = goal.cost({"poisson": predicted.poisson, "stress_mpa": predicted.stress_mpa}).argmin()
     factor = goal.stiffness_factor({"stress_mpa": predicted.stress_mpa[best]})
     return target.scaled(1 / float(np.squeeze(factor)))
 

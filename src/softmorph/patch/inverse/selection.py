@@ -10,7 +10,7 @@ from softmorph.arrays import Floats
 from softmorph.errors import NoSolutionError
 from softmorph.patch.geometry import Shape, Sinusoid
 from softmorph.patch.inverse.exploring import explore, exploring_stage, is_large
-from softmorph.patch.inverse.polish import DISTINCT, Stage
+from softmorph.patch.inverse.polish import DISTINCT, Stage, is_distinct
 from softmorph.patch.inverse.screening import as_trained, nearest_allowed, screen
 from softmorph.patch.inverse.trial import Bench, Trial
 from softmorph.patch.inverse.verifying import Verified, verify
@@ -64,7 +64,7 @@ class Selection:
         if self.method == "genetic":
             kept: list[Floats] = []
             for point in model.evolve(target, seed=seed):
-                if len(kept) < self.count and _is_distinct(point, kept):
+                if len(kept) < self.count and is_distinct(point, kept):
                     kept.append(point)
             return np.array(kept)
         if self.count > 1 and model.method.family is Sinusoid:
@@ -73,7 +73,7 @@ class Selection:
 
     def _verify_best(self, candidates: list[Trial]) -> None:
         for _ in range(self.count + _SPARE_VERIFICATIONS):
-            candidates = [c for c in candidates if _is_distinct(c.point, self._taken(c.family))]
+            candidates = [c for c in candidates if is_distinct(c.point, self._taken(c.family))]
             candidates.sort(key=lambda trial: trial.prospects)
             if not candidates or not self._could_place(candidates[0]):
                 return
@@ -83,7 +83,7 @@ class Selection:
                 stage = replace(stage, spare_material=False)
             with runs.stage(f"Verifying a patch of the {trial.family.FAMILY} family"):
                 design = verify(self.bench, trial, self.pull, stage)
-            if design and _is_distinct(design.trial.point, self._taken(trial.family)):
+            if design and is_distinct(design.trial.point, self._taken(trial.family)):
                 self.found = sorted([*self.found, design], key=lambda each: each.trial.standing)
                 if stage and len(self.found) < self.count:
                     candidates += self._alternatives(design.trial)
@@ -118,7 +118,3 @@ class Selection:
 
     def _taken(self, family: type[Shape]) -> list[Floats]:
         return [design.trial.point for design in self.found if design.trial.family is family]
-
-
-def _is_distinct(point: Floats, others: list[Floats]) -> bool:
-    return all(np.linalg.norm(point - other) > DISTINCT for other in others)

@@ -10,7 +10,7 @@ from softmorph.materials import Material
 from softmorph.patch.geometry import Shape
 from softmorph.patch.inverse.goal import Goal
 from softmorph.patch.mechanics import Pull, Response, solve
-from softmorph.patch.target import KINDS
+from softmorph.patch.target import KINDS, Target
 
 SPARE = 0.004  # of each size limit, which covers the chords of the exported outline
 _MENDABLE = 0.03
@@ -50,6 +50,11 @@ class Trial:
         )
 
 
+def curves_for(target: Target, responses: dict[str, Response]) -> dict[str, Floats]:
+    """The simulated counterpart of each of a target's curves."""
+    return {key: getattr(responses[KINDS[key].load], KINDS[key].quantity) for key in target.curves}
+
+
 @dataclass
 class Bench:
     """Runs trials, and counts the simulations that they take."""
@@ -82,10 +87,7 @@ class Bench:
 
     def weigh(self, shape: Shape, point: Floats, responses: dict[str, Response]) -> Trial | None:
         goal, material = self.goal, self.material
-        curves = {
-            key: getattr(responses[KINDS[key].load], KINDS[key].quantity)
-            for key in goal.target.curves
-        }
+        curves = curves_for(goal.target, responses)
         if any(curves[key].min() <= 0 for key in goal.target.keys_of("stress_mpa")):
             return None
         limited = responses.values() if material.tested_range else ()

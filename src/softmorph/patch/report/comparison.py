@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from softmorph.patch.measurements import CONFIDENCE
+from softmorph.patch.report.figures import AXIS_LABELS
 from softmorph.reports import style
 from softmorph.reports.page import Section, render
 
 if TYPE_CHECKING:
     from softmorph.patch.comparison import Comparison
 
-_AXES = {"poisson": "Poisson's ratio", "stress_mpa": "Nominal stress (MPa)"}
 _SMOOTH = 100  # points along a fitted curve
 
 
@@ -58,7 +58,7 @@ def plot_comparison(comparison: "Comparison") -> Figure:
         if response.stopped_at is not None:
             stop = "First contact" if response.touches else "Instability"
             axes.axvline(100 * response.stopped_at, color=style.RESULT, linestyle=":", label=stop)
-        axes.set(xlabel="Nominal strain (%)", ylabel=_AXES[key])
+        axes.set(xlabel="Nominal strain (%)", ylabel=AXIS_LABELS[key])
     style.legend(panels[-1])
     return figure
 
@@ -68,7 +68,7 @@ def _table(comparison: "Comparison") -> list[list[str]]:
     for key, overlay in comparison.overlays.items():
         numbers = np.column_stack([100 * overlay.strain, overlay.simulated, *overlay.interval])
         rows += [
-            [_AXES[key], *(f"{value:.4g}" for value in row), "yes" if inside else "no"]
+            [AXIS_LABELS[key], *(f"{value:.4g}" for value in row), "yes" if inside else "no"]
             for row, inside in zip(numbers, overlay.inside, strict=True)
         ]
     return rows

@@ -13,6 +13,7 @@ from softmorph.patch.mechanics import Curves, Response
 from softmorph.patch.target import KINDS, Target
 from softmorph.reports import style
 
+AXIS_LABELS = {"poisson": "Poisson's ratio", "stress_mpa": "Nominal stress (MPa)"}
 _LINES = [(style.RESULT, "-"), (style.SECOND, "--")]
 _AROUND_TRIANGLE = [0, 3, 1, 4, 2, 5]
 _MOST_ELEMENTS = 250_000  # more than a picture can show
@@ -29,13 +30,12 @@ def plot_curves(
 def draw_curves(
     panels: Sequence[Axes], curves: Mapping[str, Curves], target: Target | None, load: str = "x"
 ) -> None:
-    labels = {"poisson": "Poisson's ratio", "stress_mpa": "Nominal stress (MPa)"}
     given: dict[str, Floats] = (
         {KINDS[k].quantity: c for k, c in target.curves.items() if KINDS[k].load == load}
         if target
         else {}
     )
-    for axes, (name, label) in zip(panels[::-1], reversed(labels.items()), strict=False):
+    for axes, (name, label) in zip(panels[::-1], reversed(AXIS_LABELS.items()), strict=False):
         if target and (wanted := given.get(name)) is not None:
             axes.plot(
                 100 * target.strain, wanted, "o", color=style.DATA[0], markersize=4, label="Target"

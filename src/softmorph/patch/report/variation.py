@@ -3,11 +3,10 @@
 from matplotlib.figure import Figure
 
 from softmorph.patch.mechanics import Curves
+from softmorph.patch.report.figures import AXIS_LABELS
 from softmorph.patch.variation import Variation
 from softmorph.reports import style
 from softmorph.reports.page import Section
-
-_AXES = {"poisson": "Poisson's ratio", "stress_mpa": "Nominal stress (MPa)"}
 
 
 def variation_section(variation: Variation, curves: Curves) -> Section:
@@ -43,7 +42,7 @@ def plot_variation(variation: Variation) -> Figure:
         (variation.printed, f"Walls \u00b1{variation.print_tolerance_mm:g} mm", style.SECOND),
         (variation.replicates, f"{len(variation.replicates)} tension tests", style.DATA[2]),
     ]
-    for axes, (quantity, label) in zip(panels, _AXES.items(), strict=True):
+    for axes, (quantity, label) in zip(panels, AXIS_LABELS.items(), strict=True):
         axes.plot(strain, getattr(variation.nominal, quantity), color=style.RESULT, label="Design")
         for varied, name, colour in bands:
             if varied:
